@@ -33,8 +33,8 @@ analysis = Analysis(
     + [entry for name in SHOWN_IN_ABOUT for entry in copy_metadata(name)],
     hiddenimports=["scipy.special", *collect_submodules("core.policies")],
     excludes=UNUSED_MODULES,
-    # The cache of compiled kernels is keyed by a hash of these sources.
-    module_collection_mode={"core": "pyz+py"},
+    # The cache of compiled kernels is keyed in part by a hash of these sources.
+    module_collection_mode={"core.native": "pyz+py"},
 )
 
 

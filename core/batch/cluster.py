@@ -1,13 +1,20 @@
 """Hands chunks to a Dask cluster, which schedules them and reruns those of lost workers."""
 
+import hashlib
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
+from pathlib import Path
 from typing import Any, TypeVar
 
-from core.native.kernels import source_digest
+import core
 from core.problems import InputError
 
 T = TypeVar("T")
+
+
+def source_digest() -> str:
+    sources = sorted(Path(core.__file__).parent.rglob("*.py"))
+    return hashlib.sha256("".join(path.read_text("utf-8") for path in sources).encode()).hexdigest()
 
 
 class ClusterExecutor(Executor):

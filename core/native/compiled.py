@@ -38,6 +38,10 @@ class Attribute:
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
+    def layout(self) -> tuple[object, ...]:
+        """All that machine code depends on, of this attribute."""
+        return self.name, type(self).__name__
+
 
 class Given(Attribute, Generic[T]):
     """A value that compiled code reads from outside, and that all runs share."""
@@ -54,9 +58,13 @@ class Setting(Given[T]):
     """A number, flag or choice. It travels to compiled code as one float."""
 
     python_type: type = float
+    options: tuple[str, ...] = ()  # If there are any, it is one of these words.
 
     def encode(self, value: Any) -> float:
         return float(value)
+
+    def layout(self) -> tuple[object, ...]:
+        return *super().layout(), self.python_type, self.options
 
 
 class WholeSetting(Setting[int]):
@@ -69,11 +77,17 @@ class Array(Given[NDArray[Any]]):
     def __init__(self, dtype: Any = np.float64) -> None:
         self.dtype = np.dtype(dtype)
 
+    def layout(self) -> tuple[object, ...]:
+        return *super().layout(), self.dtype
+
 
 class Memory(Attribute):
     """Part of a run's state: eight-byte cells that start at zero."""
 
     dtype: np.dtype[Any] = np.dtype(np.float64)
+
+    def layout(self) -> tuple[object, ...]:
+        return *super().layout(), self.dtype
 
 
 class PerRun(Memory, Generic[T]):

@@ -1,30 +1,23 @@
 """Loads kernels, from the user's cache or from a compiler in a child process.
 
-Compiling holds the GIL, so it never happens in the window's process. Caching plain object
-files spares every later launch the import of numba, and a hash of the sources in the
-folder's name keeps stale code out.
+Compiling holds the GIL, so it never happens in the window's process.
 """
 
-import hashlib
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
 from typing import ClassVar
 
 import llvmlite.binding as llvm
 
-import core
+from core.native import cache
 from core.native.compiled import Compiled
-from core.storage import cache_folder, write_atomically
+from core.native.fingerprint import fingerprint
 
 ENTRY = "kernel"
-CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 _addresses: dict[type, int] = {}
 _failures: dict[type, str] = {}
@@ -78,7 +71,7 @@ def load(
                     if isinstance(code, str):
                         _failures[missing[index]] = code
                     else:
-                        _store(missing[index], code)
+                        cache.write(_key(missing[index]), code)
                         _link(missing[index], code)
                     progress(index + 1, len(missing))
             except KeyboardInterrupt:
@@ -131,22 +124,11 @@ def _compile(owner: type[Kernel]) -> bytes | str:
         return complaint(error, owner.source_file) if owner.source_file else str(error)
 
 
-def _store(owner: type[Kernel], code: bytes) -> None:
-    with suppress(OSError):  # An unwritable cache costs only time.
-        _path(owner).parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(_path(owner), hashlib.sha256(code).digest() + code)
-
-
 def _load_cached(owner: type[Kernel]) -> bool:
-    try:
-        stored = _path(owner).read_bytes()
-    except OSError:
-        return False
-    checksum, code = stored[:CHECKSUM_BYTES], stored[CHECKSUM_BYTES:]
-    if hashlib.sha256(code).digest() != checksum:
-        return False
-    _link(owner, code)
-    return True
+    code = cache.read(_key(owner))
+    if code:
+        _link(owner, code)
+    return bool(code)
 
 
 def _link(owner: type[Kernel], code: bytes) -> None:
@@ -157,17 +139,5 @@ def _link(owner: type[Kernel], code: bytes) -> None:
     _addresses[owner] = engine.get_function_address(ENTRY)
 
 
-def _path(owner: type[Kernel]) -> Path:
-    return cache_folder() / f"kernels-{_fingerprint()}" / f"{owner.__module__}.{owner.__name__}.o"
-
-
-@cache
-def source_digest() -> str:
-    sources = sorted(Path(core.__file__).parent.rglob("*.py"))
-    return hashlib.sha256("".join(path.read_text("utf-8") for path in sources).encode()).hexdigest()
-
-
-@cache
-def _fingerprint() -> str:
-    machine = (llvm.llvm_version_info, llvm.get_host_cpu_name(), llvm.get_host_cpu_features())
-    return hashlib.sha256(repr((source_digest(), machine)).encode()).hexdigest()[:16]
+def _key(owner: type[Kernel]) -> str:
+    return fingerprint(owner, owner.entry())

@@ -41,7 +41,6 @@ from core.native.compiled import (
     layout,
     per_class,
 )
-from core.parameters import Choice
 
 OPTIONS = {"forceinline": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 INT, DOUBLE = ir.IntType(64), ir.DoubleType()
@@ -135,7 +134,7 @@ class InstanceAttributes(AttributeTemplate):
 
 def _attribute_type(instance: InstanceType, name: str) -> Any:
     if setting := instance.settings.get(name):
-        if isinstance(setting, Choice):
+        if setting.options:
             return ChoiceType(setting.options)
         return typeof(setting.python_type())
     if array := instance.arrays.get(name):

@@ -1,7 +1,6 @@
 """Policy classes that are made while the program runs."""
 
 import copyreg
-import hashlib
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -22,8 +21,7 @@ copyreg.pickle(Generated, lambda generated: generated.recipe)
 def generate(
     base: type[P], members: dict[str, Any], maker: Callable[..., type], *inputs: Any
 ) -> type[P]:
-    """The name holds a hash of the inputs, which keeps the cache of kernels honest."""
-    name = f"{base.__name__}_{hashlib.sha256(repr(inputs).encode()).hexdigest()[:24]}"
-    generated = Generated(name, (base,), members | {"__module__": base.__module__})
+    """A subclass with those members, which `maker(*inputs)` would make again."""
+    generated = Generated(base.__name__, (base,), members | {"__module__": base.__module__})
     generated.recipe = (maker, inputs)
     return cast(type[P], generated)
