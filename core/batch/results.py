@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from core.batch.chunks import NO_MOMENTS, Job, Moments, Outcome
+from core.evidence import margin
 from core.native.compiled import Floats
 
 Measure = Literal["reward", "regret", "best"]
@@ -21,14 +22,6 @@ class Summary:
     min: float
     max: float
     ci95: tuple[float, float]
-
-
-def margin(sd: Floats | float, runs: int, level: float = 0.95) -> Floats:
-    """Half the width of Student's interval for a mean."""
-    from scipy.special import stdtrit
-
-    half_width: Floats = stdtrit(runs - 1, (1 + level) / 2) * sd / np.sqrt(runs)
-    return half_width
 
 
 def summarise(values: Floats, level: float = 0.95) -> Summary:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.batch.results import Measure, Result, margin
+from core.batch.results import Measure, Result
 from core.batch.verdicts import lai_robbins
 from core.charts.chart import (
     Axis,
@@ -23,6 +23,7 @@ from core.charts.chart import (
     upright,
 )
 from core.charts.common import change_marks, policy_key, pulls_chart
+from core.evidence import margin
 from core.formatting import number, percent
 from core.native.compiled import Floats
 
