@@ -97,9 +97,9 @@ def simulate(job: Job, runs: range, cancelled: Flag) -> Outcome | None:
         if cancelled[0]:
             return None
         cells = simulation.view(simulation.memory).cells
-        recommended = cells("truth")[simulation.recommendations(), np.arange(len(block))]
-        right = recommended == cells("best_truth")[0]
-        totals[:, start : start + lanes] = cells("earned")[0], cells("regret")[0], right
-        pulls += cells("pulls").sum(axis=1)
+        recommended = cells("truth")[np.arange(len(block)), simulation.recommendations()]
+        right = recommended == cells("best_truth")
+        totals[:, start : start + lanes] = cells("earned"), cells("regret"), right
+        pulls += cells("pulls").sum(axis=0)
         curves += Moments(len(block), moments[..., 0], moments[..., 1])
     return Outcome(totals, pulls, curves)

@@ -14,7 +14,6 @@ class Rule(Run):
 
     explained = Array()  # Where `Phase.EXPLAIN` leaves the terms: [term, arm].
     T = WholeSetting()  # The rounds in all.
-    buffer_size = WholeSetting()
 
     def begin(self) -> None:
         """Before round 1. `n`, `total` and `mean` already hold the arms' histories."""

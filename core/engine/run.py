@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from core.native.compiled import PerArm, PerRun, inlined
+from core.native.compiled import ARMS, Field, inlined
 from core.native.kernels import Kernel
 
 
@@ -50,42 +50,42 @@ def known_after(round: int, batch: int, delay: int) -> int:
 
 
 class Run(Kernel):
-    key = PerRun(np.uint64)
+    key = Field(np.uint64)
 
     # The world. Rules do not look at it.
-    first_number = PerArm()  # The arms' parameters. Indices past the last arm reach the second.
-    second_number = PerArm()
-    drift_origin = PerArm()
-    truth = PerArm()
-    best_truth = PerRun(float)
+    first_number = Field(float, ARMS)
+    second_number = Field(float, ARMS)
+    drift_origin = Field(float, ARMS)
+    truth = Field(float, ARMS)
+    best_truth = Field(float)
 
     # What the policy has seen of each arm, history included.
-    n = PerArm()
-    total = PerArm()
-    mean = PerArm()
+    n = Field(float, ARMS)
+    total = Field(float, ARMS)
+    mean = Field(float, ARMS)
 
     # This round.
-    scores = PerArm()
-    top_score = PerRun(float)
-    tied = PerRun(int)
-    arm = PerRun(int)
-    reason = PerRun(int)
-    reward = PerRun(float)
-    event = PerRun(int)
-    event_arm = PerRun(int)
-    events = PerRun(int)
+    scores = Field(float, ARMS)
+    top_score = Field(float)
+    tied = Field(int)
+    arm = Field(int)
+    reason = Field(int)
+    reward = Field(float)
+    event = Field(int)
+    event_arm = Field(int)
+    events = Field(int)
 
     # The reward that has just become known.
-    arrived_arm = PerRun(int)
-    arrived_reward = PerRun(float)
-    arrived_score = PerRun(float)  # The score that the arm had when it was pulled.
+    arrived_arm = Field(int)
+    arrived_reward = Field(float)
+    arrived_score = Field(float)  # The score that the arm had when it was pulled.
 
     # The run so far.
-    pulls = PerArm()
-    pending = PerArm()
-    earned = PerRun(float)
-    regret = PerRun(float)
-    best_pulls = PerRun(float)
-    ideal = PerRun(float)  # What the best arm was expected to earn. Only logged runs keep it,
-    leader = PerRun(int)  # and this.
-    recommended = PerRun(int)
+    pulls = Field(float, ARMS)
+    pending = Field(float, ARMS)
+    earned = Field(float)
+    regret = Field(float)
+    best_pulls = Field(float)
+    ideal = Field(float)  # What the best arm was expected to earn. Only logged runs keep it,
+    leader = Field(int)  # and this.
+    recommended = Field(int)

@@ -63,15 +63,13 @@ class Schedule:
         return [(slot * arms + index, values[name]) for slot, name in names if name in values]
 
     def start(self, runs: Run) -> None:
-        runs.cells("first_number")[:], runs.cells("second_number")[:] = self._numbers.reshape(
-            2, -1, 1
-        )
+        runs.cells("first_number")[:], runs.cells("second_number")[:] = self._numbers.reshape(2, -1)
 
     def anchor(self, runs: Run, round: int) -> None:
         """Let each drift that is set in that round move on from its present value."""
         for cell, since, *_ in self.given(round)["drifts"]:
             if since == round:
-                runs.cells("drift_origin")[cell % runs.arms] = self._row(runs, cell)
+                runs.cells("drift_origin")[:, cell % runs.arms] = self._row(runs, cell)
 
     def apply_changes(self, runs: Run, round: int) -> bool:
         for index, values in self._changes.get(round, ()):
@@ -81,7 +79,9 @@ class Schedule:
 
     @staticmethod
     def _row(runs: Run, cell: int) -> Any:
-        return runs.cells("first_number" if cell < runs.arms else "second_number")[cell % runs.arms]
+        return runs.cells("first_number" if cell < runs.arms else "second_number")[
+            :, cell % runs.arms
+        ]
 
     def given(self, round: int) -> dict[str, Any]:
         """The loop's settings that hold in that round."""

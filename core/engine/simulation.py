@@ -65,9 +65,8 @@ def run_bytes(world: World, policy: Contender) -> int:
 
 
 def _memory_rows(world: World, policy: Contender) -> int:
-    return memory_rows(policy.kind, len(world.arms)) + policy.kind.buffer_cells(
-        world, policy.values
-    )
+    given = {**policy.values, **policy.kind.lengths(world, policy.values)}
+    return memory_rows(policy.kind, given, len(world.arms))
 
 
 def _aligned_zeros(rows: int, columns: int) -> Floats:
@@ -127,7 +126,7 @@ class Simulation:
         view = self.view(self.memory)
         view.cells("key")[:] = run_keys(self.world.seed, runs)
         view.cells("leader")[:] = self._opening_leader()
-        pulls, totals = self._history[:, :, None]
+        pulls, totals = self._history
         view.cells("n")[:], view.cells("total")[:] = pulls, totals
         view.cells("mean")[:] = totals / np.maximum(pulls, 1)
         self._schedule.start(view)
@@ -187,7 +186,7 @@ class Simulation:
 
     def recommendations(self) -> NDArray[np.int64]:
         self._perform(Task.RECOMMEND)
-        recommended: NDArray[np.int64] = self.view(self.memory).cells("recommended")[0].copy()
+        recommended: NDArray[np.int64] = self.view(self.memory).cells("recommended").copy()
         return recommended
 
     def _play_segment(self, until: int, forced_arm: int | None = None, **outputs: Any) -> bool:
@@ -221,7 +220,7 @@ class Simulation:
             values |= self.branch.parameters
         optional = {name: math.nan for name, value in values.items() if value is None}
         kind = self.policy.kind
-        sizes = {"T": self.world.rounds, "buffer_size": kind.buffer_cells(self.world, values)}
+        sizes = {"T": self.world.rounds} | kind.lengths(self.world, values)
         self._given = values | optional | sizes | kind.derived(self.world, values)
         self._rule.update(self._given)
         self._settings.update(

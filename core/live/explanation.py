@@ -10,7 +10,7 @@ import numpy as np
 from core.engine.run import Event, Reason
 from core.experiment.model import World
 from core.formatting import counted, listed, number
-from core.native.compiled import Floats, PerArm, PerRun, declared
+from core.native.compiled import Field, Floats, declared
 from core.policies.base import Policy, Posteriors
 from core.posteriors import FAMILIES, Beliefs
 
@@ -96,8 +96,10 @@ class Explanation:
         """Every number that the formula may name, for one arm."""
         policy = self.before
         values = {k: float(v) for k, v in policy.given.items() if isinstance(v, int | float)}
-        values |= {name: float(getattr(policy, name)) for name in declared(self.kind, PerRun)}
-        values |= {name: float(getattr(policy, name)[arm]) for name in declared(self.kind, PerArm)}
+        for name, field in declared(self.kind, Field).items():
+            if field.interleaved:
+                cells = getattr(policy, name)
+                values[name] = float(cells[arm] if field.dimensions else cells)
         values |= policy.facts() | policy.arm_facts(arm)
         return values | {name: float(row[arm]) for name, row in self.terms.items()}
 

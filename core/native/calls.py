@@ -37,7 +37,7 @@ def at_round(run: C, round: int, t: float) -> C:
 
 
 def address_of(cells: object, index: int) -> int:
-    """Where an element of a `PerArm` or an `Array` lies."""
+    """Where an element of a `Field` or an `Array` lies."""
     raise NotImplementedError(COMPILED_ONLY)
 
 

@@ -6,18 +6,24 @@ attribute means.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cache
+from math import prod
 from typing import Any, Generic, Self, TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Dimension = str | int
+Dimensions = tuple[Dimension, ...]
+S = TypeVar("S")
 T = TypeVar("T")
 A = TypeVar("A", bound="Attribute")
 F = TypeVar("F", bound=Callable[..., Any])
 
+ARMS = "arms"
 INLINED: list[Callable[..., Any]] = []
 
 
@@ -81,41 +87,41 @@ class Array(Given[NDArray[Any]]):
         return *super().layout(), self.dtype
 
 
-class Memory(Attribute):
-    """Part of a run's state: eight-byte cells that start at zero."""
+class Field(Attribute, Generic[T]):
+    """Part of each run's state: one number, or an array with those dimensions. It starts at 0.
 
-    dtype: np.dtype[Any] = np.dtype(np.float64)
+    A dimension is a constant, `ARMS`, or the name of a whole setting.
+    """
+
+    @overload
+    def __init__(self: Field[S], python_type: type[S]) -> None: ...
+    @overload
+    def __init__(self: Field[NDArray[Any]], python_type: type, *dimensions: Dimension) -> None: ...
+    def __init__(self, python_type: type, *dimensions: Dimension) -> None:
+        self.dtype, self.dimensions = np.dtype(python_type), dimensions
+
+    @property
+    def interleaved(self) -> bool:
+        """Whether the runs alternate in memory, so that loops over them vectorise.
+
+        Longer arrays are walked one run at a time, so each run's numbers lie side by side.
+        """
+        return self.dimensions in ((), (ARMS,))
 
     def layout(self) -> tuple[object, ...]:
-        return *super().layout(), self.dtype
+        return *super().layout(), self.dtype, self.dimensions
 
-
-class PerRun(Memory, Generic[T]):
-    """One number for each run."""
-
-    def __init__(self, python_type: type[T]) -> None:
-        self.dtype = np.dtype(python_type)
-
-    def __get__(self, instance: Compiled, owner: type) -> T:
-        value: T = instance.cells(self.name)[0, instance.lane_index]
-        return value
+    @overload
+    def __get__(self, instance: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, instance: Compiled, owner: type) -> T: ...
+    def __get__(self, instance: Compiled | None, owner: type) -> Any:
+        if instance is None:
+            return self
+        return instance.cells(self.name)[instance.lane_index]
 
     def __set__(self, instance: Compiled, value: T) -> None:
-        instance.cells(self.name)[0, instance.lane_index] = value
-
-
-class PerArm(Memory):
-    """One number for each arm of each run."""
-
-    def __get__(self, instance: Compiled, owner: type) -> Floats:
-        return instance.cells(self.name)[:, instance.lane_index]
-
-
-class Buffer(Memory):
-    """`buffer_size` numbers for each run, side by side. A class has at most one."""
-
-    def __get__(self, instance: Compiled, owner: type) -> Floats:
-        return instance.cells(self.name).reshape(instance.lanes, -1)[instance.lane_index, :]
+        instance.cells(self.name)[instance.lane_index] = value
 
 
 class Compiled:
@@ -136,14 +142,18 @@ class Compiled:
         self.round = 0
         self.t = 0.0
         self.hurried = False
+        self._cells: dict[str, NDArray[Any]] = {}
 
     def cells(self, name: str) -> NDArray[Any]:
-        """The named memory of all runs: a row per arm (or just one), a column per lane."""
-        field, scalars, columns = layout(type(self))[name]
-        start = scalars + columns * self.arms
-        size = self.arms if isinstance(field, PerArm) else 1
-        stop = None if isinstance(field, Buffer) else start + size
-        return self.memory[start:stop].view(field.dtype)
+        """The named field of all the runs: [lane, then the field's own dimensions]."""
+        if name not in self._cells:
+            field, earlier = layout(type(self))[name]
+            shape = _shape(field.dimensions, self.given, self.arms)
+            start = _rows(earlier, self.given, self.arms)
+            block = self.memory[start : start + prod(shape)].view(field.dtype)
+            lanes_first = block.T if field.interleaved else block
+            self._cells[name] = lanes_first.reshape(self.lanes, *shape)
+        return self._cells[name]
 
 
 def declared(owner: type, kind: type[A]) -> dict[str, A]:
@@ -158,23 +168,35 @@ def _attributes(owner: type) -> list[tuple[str, Attribute]]:
 
 
 @per_class
-def layout(owner: type) -> dict[str, tuple[Memory, int, int]]:
-    """Each field, with how many per-run and per-arm fields lie before it.
+def layout(owner: type) -> dict[str, tuple[Field[Any], Counter[Dimensions]]]:
+    """Each field, with how many fields of each shape lie before it.
 
     A subclass only appends, so code compiled for a base class can work on its memory.
     """
     places = {}
-    scalars = columns = 0
-    for field in sorted(declared(owner, Memory).values(), key=lambda f: isinstance(f, Buffer)):
-        places[field.name] = (field, scalars, columns)
-        scalars += isinstance(field, PerRun)
-        columns += isinstance(field, PerArm)
+    earlier: Counter[Dimensions] = Counter()
+    for name, field in declared(owner, Field).items():
+        places[name] = (field, earlier.copy())
+        earlier[field.dimensions] += 1
     return places
 
 
-def memory_rows(owner: type, arms: int) -> int:
-    """The cells that one run needs, its buffer aside."""
-    return len(declared(owner, PerRun)) + arms * len(declared(owner, PerArm))
+def memory_rows(owner: type, given: Mapping[str, Any], arms: int) -> int:
+    """The cells that one run needs."""
+    return _rows(Counter(field.dimensions for field, _ in layout(owner).values()), given, arms)
+
+
+def _rows(fields: Counter[Dimensions], given: Mapping[str, Any], arms: int) -> int:
+    return sum(count * prod(_shape(each, given, arms)) for each, count in fields.items())
+
+
+def _shape(dimensions: Dimensions, given: Mapping[str, Any], arms: int) -> list[int]:
+    def length(dimension: Dimension) -> int:
+        if isinstance(dimension, int):
+            return dimension
+        return arms if dimension == ARMS else int(given[dimension])
+
+    return [length(dimension) for dimension in dimensions]
 
 
 class Arguments:

@@ -6,7 +6,7 @@ objects in the way, LLVM can vectorise a loop over lanes that calls a scalar rul
 
 import inspect
 import operator
-from functools import cache
+from functools import cache, reduce
 from typing import Any
 
 from llvmlite import ir
@@ -31,11 +31,11 @@ from numba.extending import (
 
 from core.native import calls
 from core.native.compiled import (
+    ARMS,
     INLINED,
     Array,
-    Buffer,
     Compiled,
-    PerRun,
+    Dimensions,
     Setting,
     declared,
     layout,
@@ -70,9 +70,10 @@ class ClassType(types.Dummy):
 
 
 class CellsType(types.Type):
-    def __init__(self, dtype: Any) -> None:
-        self.dtype = dtype
-        super().__init__(f"Cells[{dtype}]")
+    def __init__(self, dtype: Any, dimensions: int = 1) -> None:
+        self.dtype, self.dimensions = dtype, dimensions
+        self.index = types.int64 if dimensions == 1 else types.UniTuple(types.int64, dimensions)
+        super().__init__(f"Cells[{dtype}, {dimensions}]")
 
 
 class ChoiceType(types.Type):
@@ -120,8 +121,12 @@ def instance_type(owner: type) -> InstanceType:
 @register_model(CellsType)
 class CellsModel(models.StructModel):
     def __init__(self, manager: Any, cells: CellsType) -> None:
-        members = [("start", types.CPointer(cells.dtype)), ("stride", types.int64)]
-        super().__init__(manager, cells, [*members, ("size", types.int64)])
+        members = {
+            "start": types.CPointer(cells.dtype),
+            "strides": types.UniTuple(types.int64, cells.dimensions),
+            "length": types.int64,
+        }
+        super().__init__(manager, cells, list(members.items()))
 
 
 @infer_getattr
@@ -141,15 +146,40 @@ def _attribute_type(instance: InstanceType, name: str) -> Any:
         return CellsType(from_dtype(array.dtype))
     if name in layout(instance.owner):
         field = layout(instance.owner)[name][0]
-        return from_dtype(field.dtype) if isinstance(field, PerRun) else CellsType(types.float64)
+        number = from_dtype(field.dtype)
+        return CellsType(number, len(field.dimensions)) if field.dimensions else number
     return REGISTERS.get(name)
 
 
+def _lengths(builder: Any, run: Any, dimensions: Dimensions) -> list[Any]:
+    def length(dimension: str | int) -> Any:
+        if isinstance(dimension, int):
+            return INT(dimension)
+        if dimension == ARMS:
+            return run.arms
+        return builder.fptosi(getattr(run, f"setting_{dimension}"), INT)
+
+    return [length(dimension) for dimension in dimensions]
+
+
+def _product(builder: Any, factors: list[Any]) -> Any:
+    return reduce(builder.mul, factors, INT(1))
+
+
 def _field_pointer(context: Any, builder: Any, instance: InstanceType, run: Any, name: str) -> Any:
-    field, scalars, columns = layout(instance.owner)[name]
-    row = builder.add(INT(scalars), builder.mul(INT(columns), run.arms))
+    """Where the field would start for this run, if it were interleaved."""
+    field, earlier = layout(instance.owner)[name]
+    row = INT(0)
+    for dimensions, count in earlier.items():
+        size = _product(builder, _lengths(builder, run, dimensions))
+        row = builder.add(row, builder.mul(INT(count), size))
     pointer = builder.gep(run.memory, [builder.mul(row, run.lanes)], inbounds=True)
     return builder.bitcast(pointer, context.get_value_type(from_dtype(field.dtype)).as_pointer())
+
+
+def _cells(builder: Any, start: Any, strides: list[Any], length: Any) -> Any:
+    members = [start, cgutils.pack_array(builder, strides), length]
+    return cgutils.make_anonymous_struct(builder, members)
 
 
 @lower_getattr_generic(InstanceType)
@@ -166,13 +196,16 @@ def _get(context: Any, builder: Any, instance: InstanceType, value: Any, name: s
     if name in REGISTERS:
         return getattr(run, name)
     pointer = _field_pointer(context, builder, instance, run, name)
-    if not isinstance(result, CellsType):
+    field = layout(instance.owner)[name][0]
+    if not field.dimensions:
         return builder.load(pointer)
-    if isinstance(layout(instance.owner)[name][0], Buffer):
-        size = builder.fptosi(run.setting_buffer_size, INT)
-        start = builder.gep(pointer, [builder.mul(run.lane_index, builder.sub(size, INT(1)))])
-        return cgutils.make_anonymous_struct(builder, [start, INT(1), size])
-    return cgutils.make_anonymous_struct(builder, [pointer, run.lanes, run.arms])
+    if field.interleaved:
+        return _cells(builder, pointer, [run.lanes], run.arms)
+    lengths = _lengths(builder, run, field.dimensions)
+    strides = [_product(builder, lengths[axis + 1 :]) for axis in range(len(lengths))]
+    # The pointer is already one cell along for each earlier lane.
+    rest = builder.mul(run.lane_index, builder.sub(_product(builder, lengths), INT(1)))
+    return _cells(builder, builder.gep(pointer, [rest]), strides, lengths[0])
 
 
 @lower_setattr_generic(InstanceType)
@@ -185,7 +218,9 @@ def _set(context: Any, builder: Any, signature: Any, arguments: Any, name: str) 
 
 def _element(context: Any, builder: Any, cells_type: CellsType, value: Any, index: Any) -> Any:
     cells = context.make_helper(builder, cells_type, value)
-    return builder.gep(cells.start, [builder.mul(index, cells.stride)], inbounds=True)
+    indices = [index] if cells_type.dimensions == 1 else cgutils.unpack_tuple(builder, index)
+    steps = map(builder.mul, indices, cgutils.unpack_tuple(builder, cells.strides))
+    return builder.gep(cells.start, [reduce(builder.add, steps)], inbounds=True)
 
 
 def primitive(function: Any, first: type) -> Any:
@@ -215,7 +250,7 @@ def _getitem(cells: CellsType, index: Any) -> Any:
     def generate(context: Any, builder: Any, value: Any, index: Any) -> Any:
         return builder.load(_element(context, builder, cells, value, index))
 
-    return cells.dtype(cells, types.int64), generate
+    return cells.dtype(cells, cells.index), generate
 
 
 @primitive(operator.setitem, CellsType)
@@ -224,7 +259,7 @@ def _setitem(cells: CellsType, index: Any, item: Any) -> Any:
         builder.store(item, _element(context, builder, cells, value, index))
         return context.get_dummy_value()
 
-    return types.none(cells, types.int64, cells.dtype), generate
+    return types.none(cells, cells.index, cells.dtype), generate
 
 
 @primitive(len, CellsType)
@@ -237,7 +272,7 @@ def _address_of(cells: CellsType, index: Any) -> Any:
     def generate(context: Any, builder: Any, value: Any, index: Any) -> Any:
         return builder.ptrtoint(_element(context, builder, cells, value, index), INT)
 
-    return types.int64(cells, types.int64), generate
+    return types.int64(cells, cells.index), generate
 
 
 @primitive(calls.memory_of, InstanceType)
@@ -252,7 +287,7 @@ def _memory_of(instance: InstanceType) -> Any:
 def _scratch(instance: InstanceType) -> Any:
     def generate(context: Any, builder: Any, value: Any) -> Any:
         start = cgutils.alloca_once(builder, DOUBLE, calls.MOST_LANES)
-        return cgutils.make_anonymous_struct(builder, [start, INT(1), INT(calls.MOST_LANES)])
+        return _cells(builder, start, [INT(1)], INT(calls.MOST_LANES))
 
     return CellsType(types.float64)(instance), generate
 
@@ -288,10 +323,12 @@ def _attach(owner: ClassType, *addresses: Any) -> Any:
         for index, name in enumerate(instance.settings):
             setattr(run, f"setting_{name}", load(numbers, builder.mul(INT(index), stride), DOUBLE))
         for index, name in enumerate(instance.arrays):
-            cells = context.make_helper(builder, _attribute_type(instance, name))
-            cells.start = load(arrays, INT(2 * index), cells.start.type)
-            cells.stride, cells.size = INT(1), load(arrays, INT(2 * index + 1), INT)
-            setattr(run, f"array_{name}", cells._getvalue())
+            pointer = context.get_value_type(types.CPointer(_attribute_type(instance, name).dtype))
+            start, length = (
+                load(arrays, INT(2 * index), pointer),
+                load(arrays, INT(2 * index + 1), INT),
+            )
+            setattr(run, f"array_{name}", _cells(builder, start, [INT(1)], length))
         run.memory = builder.inttoptr(memory, DOUBLE.as_pointer())
         run.lanes, run.arms = lanes, arms
         return run._getvalue()

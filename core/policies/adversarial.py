@@ -7,7 +7,7 @@ pulled arms are judged fairly.
 from math import inf, sqrt
 
 from core.engine.run import Reason
-from core.native.compiled import PerArm, PerRun
+from core.native.compiled import ARMS, Field
 from core.parameters import Number
 from core.policies.base import CHANCE, Sampling, Term, ln
 from core.policies.randomised import WEIGHT, Weighted
@@ -37,7 +37,7 @@ class Exp3(Adversarial, Weighted):
 
     gamma = Number(0.1, "The share of even exploration, and the pace of learning", low=0, high=1)
 
-    log_weight = PerArm()
+    log_weight = Field(float, ARMS)
 
     formula = (
         "weight = exp(log_weight - top)",
@@ -65,8 +65,8 @@ class Exp3Ix(Adversarial, Weighted):
     summary = "Like Exp3, but it explores by understating losses, which makes its regret steadier."
     source = "Neu 2015"
 
-    loss = PerArm()
-    eta = PerRun(float)
+    loss = Field(float, ARMS)
+    eta = Field(float)
 
     formula = (
         "eta = sqrt(2 * ln(K) / (K * T))",
@@ -96,10 +96,10 @@ class TsallisInf(Adversarial):
     summary = "Near the best possible both on steady arms and against an opponent, with no tuning."
     source = "Zimmert & Seldin 2021"
 
-    loss = PerArm()
-    eta = PerRun(float)
-    least = PerRun(float)
-    offset = PerRun(float)
+    loss = Field(float, ARMS)
+    eta = Field(float)
+    least = Field(float)
+    offset = Field(float)
 
     formula = ("eta = 2 / sqrt(round)", "chance = 4 / (eta * (loss - x))**2")
     terms = (CHANCE, LOSS)

@@ -12,7 +12,7 @@ import numpy as np
 from core.engine.rule import Rule
 from core.engine.run import Reason
 from core.luck import Luck, Purpose, luck_for, uniform
-from core.native.compiled import Array, Floats, PerArm, PerRun, inlined
+from core.native.compiled import ARMS, Array, Field, Floats, inlined
 from core.parameters import Automatic, Choice, Number
 
 if TYPE_CHECKING:
@@ -126,8 +126,9 @@ class Policy(Rule):
         return {}
 
     @classmethod
-    def buffer_cells(cls, world: World, values: Values) -> int:
-        return 0
+    def lengths(cls, world: World, values: Values) -> dict[str, int]:
+        """Values for the settings that its fields name as dimensions, beyond its parameters."""
+        return {}
 
     def failure(self) -> str | None:
         """What has gone wrong in any of the runs, if the rule watches for that."""
@@ -150,7 +151,7 @@ class Policy(Rule):
 
     def chances(self) -> Floats:
         """For beliefs drawn as `Chances`: each arm's chance in the round just scored."""
-        return self.scores / float(self.scores.sum())
+        return np.divide(self.scores, self.scores.sum(), dtype=float)
 
     def luck(self, use: int) -> Luck:
         """This round's luck, independent for each use."""
@@ -167,7 +168,7 @@ class Sampling(Policy):
     """A policy whose scores are chances, by which it draws the arm."""
 
     beliefs: ClassVar[Picture] = Chances()
-    coin = PerRun(float)
+    coin = Field(float)
 
     def pick(self) -> None:
         self.coin = left = uniform(self.luck(0))
@@ -182,7 +183,7 @@ class Sampling(Policy):
 class KeepsVariance(Policy):
     """A policy that follows each arm's sum of squared deviations."""
 
-    squares = PerArm()
+    squares = Field(float, ARMS)
     history_squares = Array()
 
     @classmethod

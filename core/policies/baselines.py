@@ -3,7 +3,7 @@
 from math import ceil
 
 from core.engine.run import Reason
-from core.native.compiled import PerRun
+from core.native.compiled import Field
 from core.parameters import Automatic, Whole
 from core.policies.base import CHANCE, MEAN, Bounds, Chances, Policy, Sampling, Term
 
@@ -89,8 +89,8 @@ class ExploreThenCommit(Policy):
         slider=(1, 201),
     )
 
-    committed = PerRun(int)
-    winner = PerRun(int)
+    committed = Field(int)
+    winner = Field(int)
 
     formula = ("testing = round <= pulls_each * K",)
     terms = (MEAN,)

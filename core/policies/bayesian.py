@@ -6,7 +6,7 @@ from typing import ClassVar
 from core.engine.run import Reason
 from core.luck import Luck, Purpose, beta, luck_for, normal, uniform
 from core.maths import beta_bound
-from core.native.compiled import PerArm, PerRun, inlined
+from core.native.compiled import ARMS, Field, inlined
 from core.parameters import Number
 from core.policies.base import KeepsVariance, Picture, Policy, Posteriors, Term
 
@@ -26,7 +26,7 @@ class BetaPosterior(Policy):
     alpha = Number(1.0, "Successes assumed beforehand", low=1e-6, high=1e9, slider=(0.1, 20.1))
     beta = Number(1.0, "Failures assumed beforehand", low=1e-6, high=1e9, slider=(0.1, 20.1))
 
-    successes = PerArm()
+    successes = Field(float, ARMS)
 
     beliefs: ClassVar[Picture] = Posteriors("beta", ("a", "b"))
 
@@ -94,7 +94,7 @@ class GaussianThompson(KeepsVariance):
     )
     prior_mean = Number(0.0, "The mean expected beforehand, if there is a prior_sd", slider=(-3, 3))
 
-    pooled = PerRun(float)
+    pooled = Field(float)
 
     formula = ("sd = noise / sqrt(n)", "draw = Normal(centre, sd)")
     terms = (

@@ -5,7 +5,7 @@ from math import inf, log, sqrt
 
 from core.engine.run import Event, Reason
 from core.luck import split, uniform
-from core.native.compiled import PerArm, PerRun
+from core.native.compiled import ARMS, Field
 from core.parameters import Number, Whole
 from core.policies.base import MEAN, Bounds, Policy, Term
 from core.policies.bayesian import PosteriorSampler
@@ -16,10 +16,10 @@ FAMILY = "Finding the best arm"
 class Eliminating(Policy):
     family = FAMILY
 
-    out = PerArm()
-    earlier_n = PerArm()  # Rewards that no longer count in n.
-    survivors = PerRun(int)
-    next_turn = PerRun(int)
+    out = Field(float, ARMS)
+    earlier_n = Field(float, ARMS)  # Rewards that no longer count in n.
+    survivors = Field(int)
+    next_turn = Field(int)
 
     def begin(self) -> None:
         self.survivors = self.arms
@@ -65,7 +65,7 @@ class SuccessiveElimination(Eliminating):
         fixed=True,
     )
 
-    radius = PerArm()
+    radius = Field(float, ARMS)
 
     formula = (
         "radius = sqrt(ln(4 * K * n**2 / delta) / (2 * n))",
@@ -121,8 +121,8 @@ class SequentialHalving(Eliminating):
     summary = "Splits the rounds into phases, and keeps the better half of the arms after each."
     source = "Karnin, Koren & Somekh 2013"
 
-    phases = PerRun(int)
-    phase = PerRun(int)
+    phases = Field(int)
+    phase = Field(int)
 
     formula = ("phases = max(1, ceil(log2(K)))",)
     terms = (
@@ -176,9 +176,9 @@ class TopTwoThompson(PosteriorSampler):
         4, "How often it draws again for another winner", low=0, high=1000, slider=(0, 100)
     )
 
-    coin = PerRun(float)
-    winner = PerRun(int)
-    redrawn = PerRun(int)
+    coin = Field(float)
+    winner = Field(int)
+    redrawn = Field(int)
 
     formula = (*PosteriorSampler.formula, "challenge = coin >= leader_share")
     sentences = PosteriorSampler.sentences | {

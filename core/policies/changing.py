@@ -6,7 +6,7 @@ from core.engine.run import Event, Reason
 from core.experiment.model import Values, World
 from core.luck import below, uniform
 from core.maths import kl
-from core.native.compiled import Buffer, PerArm, PerRun, inlined
+from core.native.compiled import ARMS, Field, WholeSetting, inlined
 from core.parameters import Automatic, Number, Whole
 from core.policies.base import Policy, ln
 from core.policies.bayesian import PosteriorSampler
@@ -48,23 +48,25 @@ class SlidingWindowUcb(Adaptive, SquareRootBonus):
     )
     c = Number(0.6, SquareRootBonus.c.help, low=0, slider=(0, 5))
 
-    recent = Buffer()  # A ring of arms and rewards.
+    ring_size = WholeSetting()
+    recent_arms = Field(int, "ring_size")
+    recent_rewards = Field(float, "ring_size")
 
     @classmethod
-    def buffer_cells(cls, world: World, values: Values) -> int:
-        return 2 * min(int(values["window"]), world.rounds)
+    def lengths(cls, world: World, values: Values) -> dict[str, int]:
+        return {"ring_size": min(int(values["window"]), world.rounds)}
 
     def time(self) -> float:
         return min(self.t, float(self.window))
 
     def learn(self, arm: int, reward: float) -> None:
-        slot = 2 * (int(self.t) - 1) % len(self.recent)
+        slot = (int(self.t) - 1) % self.ring_size
         if self.t > self.window:
-            old = int(self.recent[slot])
+            old, forgotten = self.recent_arms[slot], self.recent_rewards[slot]
             self.n[old] -= 1
-            self.total[old] = self.total[old] - self.recent[slot + 1] if self.n[old] else 0.0
+            self.total[old] = self.total[old] - forgotten if self.n[old] else 0.0
             self.mean[old] = self.total[old] / max(self.n[old], 1.0)
-        self.recent[slot], self.recent[slot + 1] = arm, reward
+        self.recent_arms[slot], self.recent_rewards[slot] = arm, reward
         self.count(arm, reward)
 
 
@@ -83,7 +85,7 @@ class DiscountedUcb(Adaptive, SquareRootBonus):
     )
     c = SlidingWindowUcb.c
 
-    remembered = PerRun(float)
+    remembered = Field(float)
 
     def time(self) -> float:
         return self.remembered
@@ -157,10 +159,10 @@ class CusumUcb(Restarting, SquareRootBonus):
         high=1,
     )
 
-    reference = PerArm()
-    rise = PerArm()
-    fall = PerArm()
-    remembered = PerRun(float)
+    reference = Field(float, ARMS)
+    rise = Field(float, ARMS)
+    fall = Field(float, ARMS)
+    remembered = Field(float)
 
     def time(self) -> float:
         return self.remembered
@@ -203,16 +205,13 @@ class GlrKlUcb(Restarting, DivergenceBonus):
         high=1,
     )
 
-    restarts = PerRun(int)
-    restarted_at = PerArm()
-    # For each arm and level j, its totals when n was last a multiple of 2^j, and the time before.
-    marks = Buffer()
+    restarts = Field(int)
+    restarted_at = Field(float, ARMS)
+    # For each arm and level j: its total when n was last a multiple of 2^j, and the time before.
+    latest_total = Field(float, ARMS, LEVELS)
+    earlier_total = Field(float, ARMS, LEVELS)
 
     formula = ("budget = ln(age) / n", "score = Largest(q, kl(mean, q) <= budget)")
-
-    @classmethod
-    def buffer_cells(cls, world: World, values: Values) -> int:
-        return 2 * LEVELS * len(world.arms)
 
     def evidence(self, arm: int) -> float:
         return ln(self.t - self.restarted_at[arm])
@@ -230,20 +229,19 @@ class GlrKlUcb(Restarting, DivergenceBonus):
     def has_changed(self, arm: int) -> bool:
         """Try splits about 2^j rewards back. Long ones are tried seldom, so rounds cost alike."""
         n = int(self.n[arm])
-        threshold = 1.5 * log(n) - log(self.delta)
+        bar = 1.5 * log(n) - log(self.delta)
         for level in range(LEVELS):
-            size, cell = 1 << level, 2 * (arm * LEVELS + level)
+            size = 1 << level
             if size > n or n % max(size >> 4, 1):
                 break
             if n % size == 0:
-                self.marks[cell + 1], self.marks[cell] = self.marks[cell], self.total[arm]
+                self.earlier_total[arm, level] = self.latest_total[arm, level]
+                self.latest_total[arm, level] = self.total[arm]
             latest = n - n % size
-            if latest < n and self.split_gain(arm, latest, self.marks[cell]) > threshold:
+            earlier = latest - size
+            if latest < n and self.split_gain(arm, latest, self.latest_total[arm, level]) > bar:
                 return True
-            if (
-                latest > size
-                and self.split_gain(arm, latest - size, self.marks[cell + 1]) > threshold
-            ):
+            if earlier > 0 and self.split_gain(arm, earlier, self.earlier_total[arm, level]) > bar:
                 return True
         return False
 

@@ -8,7 +8,7 @@ import numpy as np
 from core.engine.run import Reason
 from core.experiment.model import Values, World
 from core.luck import below, uniform
-from core.native.compiled import Floats, PerRun
+from core.native.compiled import Field, Floats
 from core.parameters import Number
 from core.policies.base import Chances, Policy, Term
 
@@ -21,7 +21,7 @@ class Greedy(Policy):
         None, "How far the estimate moves toward each reward; empty for the mean", low=0, high=1
     )
 
-    coin = PerRun(float)
+    coin = Field(float)
 
     formula: ClassVar[tuple[str, ...]] = ("coin = Uniform(0, 1)", "explore = coin < epsilon")
     terms = (Term("estimate", "What it expects the arm to pay", stacked=True),)

@@ -10,7 +10,7 @@ from core.arms import Bernoulli
 from core.engine.run import Reason
 from core.experiment.model import Values, World
 from core.luck import beta, split
-from core.native.compiled import Array, Buffer, Floats, PerArm, PerRun
+from core.native.compiled import ARMS, Array, Field, Floats, WholeSetting
 from core.parameters import Automatic, Number, Whole
 from core.policies.base import CHANCE, Posteriors, Sampling, Term
 from core.policies.bayesian import POSTERIOR, A, B, BetaPosterior
@@ -44,10 +44,13 @@ class Gittins(BetaPosterior):
         fixed=True,
     )
 
-    indices = PerArm()
-    solved_a = PerArm()
-    solved_b = PerArm()
-    layer = Buffer()
+    indices = Field(float, ARMS)
+    solved_a = Field(float, ARMS)
+    solved_b = Field(float, ARMS)
+    # One layer of the backward induction, by the number of wins.
+    layer_size = WholeSetting()
+    gains = Field(float, "layer_size")
+    times = Field(float, "layer_size")
 
     formula = (*POSTERIOR, "mean = a / (a + b)", "index = mean + learning")
     terms = (
@@ -65,8 +68,8 @@ class Gittins(BetaPosterior):
     }
 
     @classmethod
-    def buffer_cells(cls, world: World, values: Values) -> int:
-        return 2 * (int(values["depth"]) + 1)
+    def lengths(cls, world: World, values: Values) -> dict[str, int]:
+        return {"layer_size": int(values["depth"]) + 1}
 
     def prepare(self) -> None:
         for arm in range(self.arms):
@@ -89,19 +92,19 @@ class Gittins(BetaPosterior):
 
     def play_against(self, sure: float, a: float, b: float) -> tuple[float, float]:
         """Backward induction: the gain over a sure reward, and the time for which it plays."""
-        cells, times, discount = self.layer, self.depth + 1, self.discount
+        gains, times, discount = self.gains, self.times, self.discount
         for wins in range(self.depth + 1):
             gain = ((a + wins) / (a + b + self.depth) - sure) / (1 - discount)
-            cells[wins], cells[times + wins] = max(gain, 0.0), (gain > 0) / (1 - discount)
+            gains[wins], times[wins] = max(gain, 0.0), (gain > 0) / (1 - discount)
         for pulls in range(self.depth - 1, -1, -1):
             per_pull = 1 / (a + b + pulls)
             for wins in range(pulls + 1):
-                p, at = (a + wins) * per_pull, times + wins
-                gain = p - sure + discount * (cells[wins] + p * (cells[wins + 1] - cells[wins]))
-                time = 1 + discount * (cells[at] + p * (cells[at + 1] - cells[at]))
+                p = (a + wins) * per_pull
+                gain = p - sure + discount * (gains[wins] + p * (gains[wins + 1] - gains[wins]))
+                time = 1 + discount * (times[wins] + p * (times[wins + 1] - times[wins]))
                 plays = gain > 0 or pulls == 0
-                cells[wins], cells[at] = gain if plays else 0.0, time if plays else 0.0
-        return cells[0], cells[times]
+                gains[wins], times[wins] = gain if plays else 0.0, time if plays else 0.0
+        return gains[0], times[0]
 
     def score(self, arm: int) -> tuple[float, ...]:
         a, b = self.posterior(arm)
@@ -125,15 +128,16 @@ class InformationDirected(Sampling, BetaPosterior):
         fixed=True,
     )
 
-    draws = Buffer()  # [arm, sample], then each sample's best arm.
-    drawn_n = PerArm()
-    regrets = PerArm()
-    information = PerArm()
-    wins = PerArm()
-    sums = PerArm()
-    mix = PerArm()
-    mixed_regret = PerRun(float)
-    mixed_information = PerRun(float)
+    draws = Field(float, ARMS, "samples")
+    winners = Field(int, "samples")
+    drawn_n = Field(float, ARMS)
+    regrets = Field(float, ARMS)
+    information = Field(float, ARMS)
+    wins = Field(float, ARMS)
+    sums = Field(float, ARMS)
+    mix = Field(float, ARMS)
+    mixed_regret = Field(float)
+    mixed_information = Field(float)
 
     formula = ("ratio = mixed_regret**2 / mixed_information",)
     terms = (
@@ -154,10 +158,6 @@ class InformationDirected(Sampling, BetaPosterior):
             )
         return super().misfit(world, values)
 
-    @classmethod
-    def buffer_cells(cls, world: World, values: Values) -> int:
-        return (len(world.arms) + 1) * int(values["samples"])
-
     def prepare(self) -> None:
         # Draws last until their arm has news. All are renewed in time, so no tail stays unseen.
         for arm in range(self.arms):
@@ -173,20 +173,20 @@ class InformationDirected(Sampling, BetaPosterior):
         self.drawn_n[arm], sample = self.n[arm], first
         while sample < self.samples:
             luck = split(self.arm_luck(arm), sample)
-            self.draws[arm * self.samples + sample] = beta(luck, a, b, False)
+            self.draws[arm, sample] = beta(luck, a, b, False)
             sample += step
 
     def weigh_arms(self) -> None:
-        draws, samples, winners = self.draws, self.samples, self.arms * self.samples
+        draws, samples = self.draws, self.samples
         best = 0.0
         for arm in range(self.arms):
             self.wins[arm] = 0
         for sample in range(samples):
-            winner, top = 0, draws[sample]
+            winner, top = 0, draws[0, sample]
             for arm in range(1, self.arms):
-                draw = draws[arm * samples + sample]
+                draw = draws[arm, sample]
                 winner, top = (arm, draw) if draw > top else (winner, top)
-            draws[winners + sample] = winner
+            self.winners[sample] = winner
             self.wins[winner] += 1
             best += top
         for arm in range(self.arms):
@@ -194,8 +194,8 @@ class InformationDirected(Sampling, BetaPosterior):
             for winner in range(self.arms):
                 self.sums[winner] = 0
             for sample in range(samples):
-                self.sums[int(draws[winners + sample])] += draws[arm * samples + sample]
-                total += draws[arm * samples + sample]
+                self.sums[self.winners[sample]] += draws[arm, sample]
+                total += draws[arm, sample]
             for winner in range(self.arms):
                 if self.wins[winner]:
                     shift = self.sums[winner] / self.wins[winner] - total / samples
@@ -275,8 +275,8 @@ class BayesOptimal(BetaPosterior):
 
     best_totals = Array()
     starts = Array(np.int64)
-    history_n = PerArm()
-    history_successes = PerArm()
+    history_n = Field(float, ARMS)
+    history_successes = Field(float, ARMS)
 
     formula = (
         "now = a / (a + b)",

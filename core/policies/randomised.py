@@ -4,7 +4,7 @@ from math import ceil, exp, inf, sqrt
 
 from core.engine.run import Reason
 from core.luck import binomial, gumbel
-from core.native.compiled import PerArm, PerRun
+from core.native.compiled import ARMS, Field
 from core.parameters import Flag, Number
 from core.policies.base import CHANCE, MEAN, Bounds, Policy, Sampling, Term, reward_scale
 
@@ -16,9 +16,9 @@ WEIGHT = Term("weight", "Its weight, against 1 for the favourite")
 class Weighted(Sampling):
     """Chances in proportion to exp(`logit`). The largest is taken off first, so none overflows."""
 
-    weights = PerArm()
-    top = PerRun(float)
-    all_weights = PerRun(float)
+    weights = Field(float, ARMS)
+    top = Field(float)
+    all_weights = Field(float)
 
     def logit(self, arm: int) -> float:
         raise NotImplementedError
@@ -73,8 +73,8 @@ class Gradient(Weighted):
     baseline = Flag(True, "Whether rewards are measured against their average")
     scale = reward_scale()
 
-    preference = PerArm()
-    all_rewards = PerRun(float)
+    preference = Field(float, ARMS)
+    all_rewards = Field(float)
 
     formula = ("weight = exp(preference - top)", "chance = weight / all_weights")
     terms = (CHANCE, Term("preference", "What it has learnt of the arm"), WEIGHT)

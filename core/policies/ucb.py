@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from core.engine.run import Reason
 from core.maths import kl, kl_bound, log
-from core.native.compiled import PerRun
+from core.native.compiled import Field
 from core.parameters import Choice, Number
 from core.policies.base import (
     BONUS,
@@ -184,7 +184,7 @@ class Imed(Policy):
     source = "Honda & Takemura 2015"
     unbounded_alternative = "ucb1"
 
-    best = PerRun(float)
+    best = Field(float)
 
     formula = ("evidence = n * kl(mean, best) + ln(n)", "score = -evidence")
     terms = (

@@ -15,7 +15,7 @@ from core import limits
 from core.engine.run import Reason
 from core.experiment import editing
 from core.experiment.model import Document
-from core.native.compiled import PerArm, PerRun
+from core.native.compiled import ARMS, Field
 from core.parameters import Flag, Number
 from core.policies import POLICY_KINDS
 from core.policies.base import Bounds, Heights, Term
@@ -197,8 +197,8 @@ def _members(
         "terms": (Term("score", "Its score", not stacked), *(Term(t, t, stacked) for t in terms)),
         "beliefs": Bounds("mean") if "mean" in terms else Heights("score"),
         "sentences": {Reason.TOP_SCORE: declared["sentence"]} if "sentence" in declared else {},
-        **{name: PerArm() for name in arrays},
-        **{name: PerRun(float) for name in scalars},
+        **{name: Field(float, ARMS) for name in arrays},
+        **{name: Field(float) for name in scalars},
         **{name: _parameter(value) for name, value in parameters.items()},
     }
 

@@ -7,7 +7,7 @@ from core.engine.run import Reason
 from core.experiment.model import Values, World
 from core.luck import Luck, normal, split, uniform
 from core.native.calls import lane
-from core.native.compiled import PerRun, WholeSetting
+from core.native.compiled import Field, WholeSetting
 from core.policies.base import Policy
 from core.policies.own.formula import Formula, checked_beta
 
@@ -31,12 +31,12 @@ class Scripted(Policy):
     assumes = ""
 
     fuel = WholeSetting()
-    spent = PerRun(int)
-    spent_in = PerRun(int)
-    fault = PerRun(int)
-    fault_line = PerRun(int)
-    fault_round = PerRun(int)
-    fault_value = PerRun(float)
+    spent = Field(int)
+    spent_in = Field(int)
+    fault = Field(int)
+    fault_line = Field(int)
+    fault_round = Field(int)
+    fault_value = Field(float)
 
     def own_pick(self) -> None:
         pass
@@ -100,7 +100,7 @@ class Scripted(Policy):
         return faults > 0
 
     def failure(self) -> str | None:
-        for index in self.cells("fault")[0].nonzero()[0][:1]:
+        for index in self.cells("fault").nonzero()[0][:1]:
             run = lane(self, index, False)
             causes = {
                 Fault.ENDLESS: f"a loop may never end: it ran {run.fault_value:,.0f} times",
