@@ -1,6 +1,7 @@
 """The kinds of arm: what each pays, and its true mean."""
 
 from collections.abc import Callable, Mapping
+from enum import IntEnum
 from math import exp, expm1, inf, log, sqrt
 from typing import Any, ClassVar
 
@@ -15,8 +16,15 @@ from core.parameters import Number, Numbers, Whole
 ARM_KINDS: dict[str, type["Distribution"]] = {}
 
 
+class Question(IntEnum):
+    """What the loop asks of an arm."""
+
+    REWARD = 0
+    MEAN = 1
+
+
 class Distribution(Kernel):
-    """A kind of arm. It may have two numeric parameters, and any lists."""
+    """A kind of arm. Its parameters are numbers and lists of numbers."""
 
     kind: ClassVar[str]
     title: ClassVar[str]
@@ -45,12 +53,11 @@ class Distribution(Kernel):
 
     @classmethod
     def entry(cls) -> Callable[..., float]:
-        def pay(numbers: int, stride: int, arrays: int, round: int, luck: Luck) -> float:
-            """What it pays in that round; for round 0, its true mean."""
-            arm = at_round(attach(cls, numbers, stride, arrays, 0, 0, 0), round, 0.0)
-            return arm.pay(luck) if round else arm.expectation()
+        def answer(question: int, numbers: int, arrays: int, round: int, luck: Luck) -> float:
+            arm = at_round(attach(cls, numbers, arrays, 0, 0, 0), round, 0.0)
+            return arm.pay(luck) if question == Question.REWARD else arm.expectation()
 
-        return pay
+        return answer
 
 
 class Bernoulli(Distribution):

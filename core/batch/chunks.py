@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from core.engine.simulation import Flag, Simulation, run_bytes
 from core.experiment.model import Contender, World
 from core.native.calls import MOST_LANES
-from core.native.compiled import Floats
+from core.native.compiled import Floats, Rows
 
 BLOCK_BYTES = 32 * 2**20
 BLOCK_WORK = 400_000_000
@@ -27,6 +27,13 @@ class Moments:
     count: int
     mean: Floats
     squares: Floats
+
+    @classmethod
+    def of(cls, count: int, totals: Rows) -> "Moments":
+        """From the loop's `RunTotals`."""
+        names = "earned", "regret", "best_pulls"
+        means = np.column_stack([totals[name] for name in names])
+        return cls(count, means, np.column_stack([totals[f"{name}_squares"] for name in names]))
 
     def __add__(self, other: "Moments") -> "Moments":
         if not self.count:
@@ -93,13 +100,13 @@ def simulate(job: Job, runs: range, cancelled: Flag) -> Outcome | None:
         block = runs[start : start + lanes]
         if start:
             simulation.restart(block)
-        moments = simulation.play(job.world.rounds, marks)
+        at_marks = simulation.play(job.world.rounds, marks)
         if cancelled[0]:
             return None
-        cells = simulation.view(simulation.memory).cells
-        recommended = cells("truth")[np.arange(len(block)), simulation.recommendations()]
-        right = recommended == cells("best_truth")
+        cells = simulation.books.cells
+        recommended = cells("true_means")[np.arange(len(block)), simulation.recommendations()]
+        right = recommended == cells("best_mean")
         totals[:, start : start + lanes] = cells("earned"), cells("regret"), right
         pulls += cells("pulls").sum(axis=0)
-        curves += Moments(len(block), moments[..., 0], moments[..., 1])
+        curves += Moments.of(len(block), at_marks)
     return Outcome(totals, pulls, curves)

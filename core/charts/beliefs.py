@@ -39,7 +39,7 @@ def leading(scores: Floats, pulled: int) -> Arms:
 def beliefs_chart(why: Explanation, name: str, show_truth: bool) -> Chart:
     arms, names = leading(why.scores, why.arm), why.world.names
     size = 8 if len(arms) <= 20 else 5
-    truth = why.before.truth[arms]
+    truth = why.truth[arms]
     shown_truth = truth if show_truth else truth[:0]
     chances = None
     if why.posteriors:
@@ -73,7 +73,7 @@ def beliefs_chart(why: Explanation, name: str, show_truth: bool) -> Chart:
         lines = [f"n: {number(why.before.n[arm])}"]
         lines += [f"{term}: {number(row[arm])}" for term, row in why.terms.items()]
         lines += [] if chances is None else [f"chance of a pull: {percent(chances[arm])}"]
-        lines += [f"true mean: {number(why.before.truth[arm])}"] if show_truth else []
+        lines += [f"true mean: {number(why.truth[arm])}"] if show_truth else []
         return [(("arm", arm), f"Arm {names[arm]}"), *((None, line) for line in lines)]
 
     label = "Arm" if len(arms) == len(names) else f"The top {len(arms)} of {len(names):,} arms"

@@ -23,7 +23,6 @@ from core.charts.chart import (
 )
 from core.charts.common import change_marks, pulls_chart
 from core.charts.palette import Ink
-from core.engine.loop import LOG_WIDTH
 from core.engine.simulation import Log
 from core.formatting import number
 from core.live.session import Session
@@ -63,14 +62,10 @@ def _samples(session: Session, track: Track, x: Axis) -> tuple[Floats, Log]:
     rows = track.overview[: session.played // track.stride][step - 1 :: step]
     rounds = np.arange(1, len(rows) + 1) * float(step * track.stride)
     at = int(np.searchsorted(rounds, session.cursor))
-    # Concatenating plain floats is ten times faster than concatenating records.
-    flat = np.ascontiguousarray(rows).view(float).reshape(len(rows), LOG_WIDTH)
-    table = np.concatenate(
-        [[track.row(0).item()], flat[:at], [track.row(session.cursor).item()], flat[at:]]
-    )
-    return np.concatenate([[0], rounds[:at], [session.cursor], rounds[at:]]), table.view(
-        rows.dtype
-    )[:, 0]
+    # Concatenating plain bytes is ten times faster than concatenating records.
+    pieces = np.array([track.row(0)]), rows[:at], np.array([track.row(session.cursor)]), rows[at:]
+    joined = np.frombuffer(b"".join(piece.tobytes() for piece in pieces), rows.dtype)
+    return np.concatenate([[0], rounds[:at], [session.cursor], rounds[at:]]), joined
 
 
 def _curves(

@@ -6,18 +6,24 @@ from math import inf, isnan
 
 import numpy as np
 
+from core.arms import Question
+from core.engine.books import Books
 from core.engine.drift import Motion, line, sine, walk
+from core.engine.records import (
+    DrawnParameter,
+    DriftingParameter,
+    LatePull,
+    LogRow,
+    Payer,
+    RuleAddresses,
+    RunTotals,
+)
 from core.engine.run import Phase, Reason, Run, known_after
 from core.luck import Luck, Purpose, below, luck_for
-from core.native.calls import address_of, at_round, attach, call, lane, memory_of
-from core.native.compiled import Array, Setting, WholeSetting
+from core.native.calls import address_of, at_round, attach, call, lane
+from core.native.compiled import Array, Records, Setting, WholeSetting
 
-# A row of the log, which records every round of a single run.
-PULL_FIELDS = ("arm", "reason", "reward", "earned", "regret", "gap", "ideal", "greedy")
-LOG_FIELDS = (*PULL_FIELDS, "leader", "event", "event_arm", "events")
-LOG_ROW = np.dtype([(name, np.float64) for name in LOG_FIELDS])
-LOG_WIDTH, PULL_WIDTH = len(LOG_FIELDS), len(PULL_FIELDS)
-QUEUE_WIDTH = 3
+NO_ARM = -1
 
 
 class Task(IntEnum):
@@ -29,29 +35,31 @@ class Task(IntEnum):
     RECOMMEND = 5
 
 
-class Loop(Run):
-    rule = Array(np.int64)  # The rule's address, and those of its settings and arrays.
-    payers = Array(np.int64)  # For each arm, its kind's address and that of its arrays.
+class Loop(Run, Books):
+    """The books lie first in memory, and the rule is given only what follows them."""
+
+    rule = Records(RuleAddresses)
     first_ties = WholeSetting()
-    is_table = WholeSetting()
-    best_column = WholeSetting()
-    history_pulls = Setting[float]()
+    reveals_truth = WholeSetting()
 
     rounds = WholeSetting()
-    draws = Array(np.int64)  # Rows of: a cell of the arms' numbers, a kind's address, its numbers'.
-    drifts = Array()  # Rows of: such a cell, the round it last was set, then a `Drift`'s numbers.
+    history_pulls = Setting[float]()
+    payers = Records(Payer)
+    draws = Records(DrawnParameter)
+    drifts = Records(DriftingParameter)
+    benchmark_arm = WholeSetting()  # Regret is against what it pays, or else the best true mean.
 
     batch = WholeSetting()
     delay = WholeSetting()
-    queue = Array()  # A ring of pulls not yet known: [slot, (arm, reward, score), lane]
+    queue = Records(LatePull)  # A ring of rounds, each with a pull for every lane.
 
-    forced_arm = WholeSetting()  # -1 for none
-    forced_reward = Setting[float]()  # NaN for none
+    forced_arm = WholeSetting()
+    forced_reward = Setting[float]()  # NaN for none.
     cancelled = Array(np.int64)
 
-    log = Array()
-    marks = Array(np.int64)  # The rounds at which to take moments across the lanes.
-    moments = Array()  # [mark, (earned, regret, best pulls), (mean, sum of squared deviations)]
+    log = Records(LogRow)
+    marks = Array(np.int64)  # The rounds at which to take `totals`.
+    totals = Records(RunTotals)
 
     @classmethod
     def entry(cls) -> Callable[..., float]:
@@ -65,13 +73,13 @@ class Loop(Run):
             played: int,
             until: int,
         ) -> float:
-            """Gives the rounds played in the end, or minus the round in which a score was NaN."""
-            loop = attach(cls, numbers, 1, arrays, memory, lanes, arms)
+            """Gives the rounds played in the end: fewer if cancelled, or if the rule failed."""
+            loop = attach(cls, numbers, arrays, memory, lanes, arms)
             if task == Task.PLAY or task == Task.PEEK:
                 return loop.play(played, until, task == Task.PEEK)
             loop = at_round(loop, played, loop.history_pulls + loop.known_after(played))
             if task == Task.SURVEY:
-                loop.survey()
+                loop.survey(played)
             elif task == Task.DRAW:
                 loop.draw_parameters()
             else:
@@ -90,32 +98,43 @@ class Loop(Run):
             if len(self.drifts):
                 now.drift()
             if not now.choose(peek):
-                return -round
+                return round - 1
             if peek:
                 break
             now.pull()
             if len(self.log):
-                now.log_pull(round - played - 1)
+                now.log_pull(self.log[round - played - 1])
             if len(self.queue):
                 now.enqueue()
             for _ in range(self.known_after(round) - known):
                 known += 1
                 at_round(self, round, self.history_pulls + known).deliver(known)
             if len(self.log):
-                now.log_outcome(round - played - 1)
+                now.log_outcome(self.log[round - played - 1])
             if mark < len(self.marks) and self.marks[mark] == round:
-                now.take_moments(mark)
+                now.take_totals(self.totals[mark])
                 mark += 1
         return until
 
     def ask(self, phase: Phase) -> float:
-        rule, numbers, arrays, memory = self.rule[0], self.rule[1], self.rule[2], memory_of(self)
+        rule = self.rule[0]
+        numbers, arrays, memory = rule.numbers, rule.arrays, rule.memory
         return call(
-            rule, phase.value, numbers, arrays, memory, self.lanes, self.arms, self.round, self.t
+            rule.code,
+            phase.value,
+            numbers,
+            arrays,
+            memory,
+            self.lanes,
+            self.arms,
+            self.round,
+            self.t,
         )
 
     def choose(self, explain: bool) -> bool:
-        if self.ask(Phase.EXPLAIN if explain else Phase.SCORE):
+        """Gives False if the rule could not score the arms."""
+        failed = self.ask(Phase.EXPLAIN if explain else Phase.SCORE)
+        if failed:
             return False
         for index in range(self.lanes):
             run = lane(self, index, False)
@@ -132,6 +151,7 @@ class Loop(Run):
         return True
 
     def contest(self, arm: int) -> None:
+        """Every field is written whatever the score, so that the loop over lanes vectorises."""
         score, top, tied, winner = self.scores[arm], self.top_score, self.tied, self.arm
         self.tied = 1 if score > top else tied + (score == top)
         self.arm = arm if score > top else winner
@@ -157,135 +177,129 @@ class Loop(Run):
                 skip -= 1
 
     def pull(self) -> None:
-        if self.forced_arm >= 0 and self.forced_arm != self.arm:
+        if self.forced_arm != NO_ARM and self.forced_arm != self.arm:
             self.arm, self.reason = self.forced_arm, Reason.FORCED
         for index in range(self.lanes):
             run = lane(self, index, False)
             arm = run.arm
             luck = luck_for(run.key, Purpose.REWARD, arm, int(run.pulls[arm]))
-            reward = run.pay(arm, self.round, luck)
+            reward = run.ask_arm(arm, Question.REWARD, luck)
             if not isnan(self.forced_reward):
                 reward = self.forced_reward
-            gap = run.best_truth - run.truth[arm]
+            gap = run.best_mean - run.true_means[arm]
             run.pulls[arm] += 1
             run.reward = reward
             run.earned += reward
             run.best_pulls += gap == 0
-            if self.is_table:
-                gap = run.pay(self.best_column, self.round, luck) - reward
+            if self.benchmark_arm != NO_ARM:
+                gap = run.ask_arm(self.benchmark_arm, Question.REWARD, luck) - reward
             run.regret += gap
             run.arrived_arm, run.arrived_reward, run.arrived_score = arm, reward, run.scores[arm]
 
-    def pay(self, arm: int, round: int, luck: Luck) -> float:
-        numbers, stride = address_of(self.first_number, arm), self.arms * self.lanes
-        return call(self.payers[2 * arm], numbers, stride, self.payers[2 * arm + 1], round, luck)
+    def ask_arm(self, arm: int, question: Question, luck: Luck) -> float:
+        payer, numbers = self.payers[arm], address_of(self.parameters, (arm, 0))
+        return call(payer.code, question.value, numbers, payer.arrays, self.round, luck)
 
-    def survey(self) -> None:
-        """Work out the true means from the arms' parameters."""
+    def survey(self, played: int) -> None:
+        """Work out the true means from the arms' parameters, after that many rounds."""
         for index in range(self.lanes):
             run = lane(self, index, False)
-            run.best_truth = -inf
+            best, worst = -inf, inf
             for arm in range(self.arms):
-                run.truth[arm] = run.pay(arm, 0, run.key)
-                run.best_truth = max(run.best_truth, run.truth[arm])
+                run.true_means[arm] = mean = run.ask_arm(arm, Question.MEAN, run.key)
+                best, worst = max(best, mean), min(worst, mean)
+                if self.reveals_truth:
+                    run.truth[arm] = mean
+            run.worst_regret += (best - worst - run.widest_gap) * (self.rounds - played)
+            run.best_mean, run.widest_gap = best, best - worst
 
     def draw_parameters(self) -> None:
-        for row in range(0, len(self.draws), 3):
-            cell, kind, numbers = self.draws[row], self.draws[row + 1], self.draws[row + 2]
+        for row in range(len(self.draws)):
+            draw = self.draws[row]
             for index in range(self.lanes):
                 run = lane(self, index, False)
-                luck = luck_for(run.key, Purpose.PARAMETER, cell % self.arms, cell // self.arms)
-                run.first_number[cell] = call(kind, numbers, 1, 0, 1, luck)
+                luck = luck_for(run.key, Purpose.PARAMETER, draw.arm, draw.parameter)
+                value = call(draw.code, Question.REWARD.value, draw.numbers, 0, self.round, luck)
+                run.parameters[draw.arm, draw.parameter] = value
 
     def drift(self) -> None:
-        for row in range(0, len(self.drifts), 7):
-            cell, since = int(self.drifts[row]), self.drifts[row + 1]
-            motion, size, period = self.drifts[row + 2], self.drifts[row + 3], self.drifts[row + 4]
-            low, high, arm = self.drifts[row + 5], self.drifts[row + 6], cell % self.arms
+        for row in range(len(self.drifts)):
+            drift = self.drifts[row]
             for index in range(self.lanes):
-                run = lane(self, index, False)
-                value, origin = run.first_number[cell], run.drift_origin[arm]
-                if motion == Motion.SINE.value:
-                    value = sine(origin, size, period, self.round)
-                elif motion == Motion.LINEAR.value:
-                    value = line(origin, size, self.round - since, self.rounds - since)
-                elif self.round > since:
-                    luck = luck_for(run.key, Purpose.DRIFT, arm, self.round)
-                    value = walk(value, size, low, high, luck)
-                run.first_number[cell] = min(max(value, low), high)
-        self.survey()
+                lane(self, index, False).move(drift)
+        self.survey(self.round - 1)
+
+    def move(self, drift: DriftingParameter) -> None:
+        value, origin = self.parameters[drift.arm, drift.parameter], self.drift_origin[drift.arm]
+        if drift.motion == Motion.SINE.value:
+            value = sine(origin, drift.size, drift.period, self.round)
+        elif drift.motion == Motion.LINEAR.value:
+            value = line(origin, drift.size, self.round - drift.since, self.rounds - drift.since)
+        elif self.round > drift.since:
+            luck = luck_for(self.key, Purpose.DRIFT, drift.arm, self.round)
+            value = walk(value, drift.size, drift.low, drift.high, luck)
+        self.parameters[drift.arm, drift.parameter] = min(max(value, drift.low), drift.high)
 
     def known_after(self, round: int) -> int:
         return known_after(round, self.batch, self.delay)
 
-    def slot(self, round: int) -> int:
-        return int(QUEUE_WIDTH * self.lanes * round % len(self.queue))
+    def queue_start(self, round: int) -> int:
+        """Where the first lane's pull of that round waits."""
+        return self.lanes * round % len(self.queue)
 
     def enqueue(self) -> None:
-        slot = self.slot(self.round)
+        start = self.queue_start(self.round)
         for index in range(self.lanes):
-            run = lane(self, index, False)
+            run, pull = lane(self, index, False), self.queue[start + index]
             run.pending[run.arm] += 1
-            self.queue[slot + index] = run.arm
-            self.queue[slot + self.lanes + index] = run.reward
-            self.queue[slot + 2 * self.lanes + index] = run.arrived_score
+            pull.arm, pull.reward, pull.score = run.arm, run.reward, run.arrived_score
 
     def deliver(self, round: int) -> None:
+        """Let the rule learn the reward of that round."""
         if len(self.queue):
-            slot = self.slot(round)
+            start = self.queue_start(round)
             for index in range(self.lanes):
-                run = lane(self, index, False)
-                run.arrived_arm = int(self.queue[slot + index])
-                run.arrived_reward = self.queue[slot + self.lanes + index]
-                run.arrived_score = self.queue[slot + 2 * self.lanes + index]
-                run.pending[run.arrived_arm] -= 1
+                run, pull = lane(self, index, False), self.queue[start + index]
+                run.arrived_arm, run.arrived_reward = pull.arm, pull.reward
+                run.arrived_score = pull.score
+                run.pending[pull.arm] -= 1
         self.ask(Phase.LEARN)
 
-    def log_pull(self, row: int) -> None:
-        greedy = self.n[self.arm] > 0 and self.mean[self.arm] >= self.mean[max(0, self.leader)]
-        self.ideal += self.best_truth
-        entries = (
-            float(self.arm),
-            float(self.reason),
-            self.reward,
-            self.earned,
-            self.regret,
-            self.best_truth - self.truth[self.arm],
-            self.earned + self.regret if self.is_table else self.ideal,
-            1.0 if greedy else 0.0,
-        )
-        for column, entry in enumerate(entries):
-            self.log[row * LOG_WIDTH + column] = entry
+    def log_pull(self, row: LogRow) -> None:
+        arm = self.arm
+        self.ideal += self.best_mean
+        row.arm, row.reason, row.reward = arm, self.reason, self.reward
+        row.gap = self.best_mean - self.true_means[arm]
+        row.greedy = self.n[arm] > 0 and self.mean[arm] >= self.mean[max(0, self.leader)]
+        row.earned, row.regret = self.earned, self.regret
+        row.ideal = self.ideal if self.benchmark_arm == NO_ARM else self.earned + self.regret
 
-    def log_outcome(self, row: int) -> None:
+    def log_outcome(self, row: LogRow) -> None:
         """The leader has the best estimate among the arms tried, and stays until it is beaten."""
         leader = self.leader
         for arm in range(self.arms):
-            if self.n[arm] > 0 and (leader < 0 or self.mean[arm] > self.mean[leader]):
+            if self.n[arm] > 0 and (leader == NO_ARM or self.mean[arm] > self.mean[leader]):
                 leader = arm
-        self.leader = leader
-        for column, entry in enumerate((leader, self.event, self.event_arm, self.events)):
-            self.log[row * LOG_WIDTH + PULL_WIDTH + column] = entry
+        row.leader = self.leader = leader
+        row.event, row.event_arm, row.events = self.event, self.event_arm, self.events
         self.event = self.event_arm = self.events = 0
 
-    def take_moments(self, mark: int) -> None:
+    def take_totals(self, totals: RunTotals) -> None:
         earned = regret = best_pulls = 0.0
         for index in range(self.lanes):
             run = lane(self, index, False)
             earned += run.earned
             regret += run.regret
             best_pulls += run.best_pulls
-        earned, regret, best_pulls = (
-            earned / self.lanes,
-            regret / self.lanes,
-            best_pulls / self.lanes,
-        )
-        earned_squares = regret_squares = best_squares = 0.0
+        earned /= self.lanes
+        regret /= self.lanes
+        best_pulls /= self.lanes
+        earned_squares = regret_squares = best_pulls_squares = 0.0
         for index in range(self.lanes):
             run = lane(self, index, False)
             earned_squares += (run.earned - earned) ** 2
             regret_squares += (run.regret - regret) ** 2
-            best_squares += (run.best_pulls - best_pulls) ** 2
-        entries = (earned, earned_squares, regret, regret_squares, best_pulls, best_squares)
-        for column, entry in enumerate(entries):
-            self.moments[mark * 6 + column] = entry
+            best_pulls_squares += (run.best_pulls - best_pulls) ** 2
+        totals.earned, totals.earned_squares = earned, earned_squares
+        totals.regret, totals.regret_squares = regret, regret_squares
+        totals.best_pulls, totals.best_pulls_squares = best_pulls, best_pulls_squares

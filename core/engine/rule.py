@@ -1,6 +1,7 @@
 """Applies a policy's scalar rule to all the lanes."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from math import inf, isnan
 
 from core.engine.run import Event, Phase, Run
@@ -9,10 +10,23 @@ from core.native.calls import at_round, attach, lane, scratch
 from core.native.compiled import Array, Floats, WholeSetting
 
 
+@dataclass(frozen=True)
+class Failure:
+    """Something that went wrong in a user's rule. Round 0 is before the first."""
+
+    round: int
+    line: int | None
+    cause: str
+
+    def __str__(self) -> str:
+        when = f"round {self.round:,}" if self.round else "before round 1"
+        return f"line {self.line}, {when}: {self.cause}" if self.line else f"{when}: {self.cause}"
+
+
 class Rule(Run):
     """The five things that the loop asks of a policy."""
 
-    explained = Array()  # Where `Phase.EXPLAIN` leaves the terms: [term, arm].
+    explained = Array()  # The terms [term, arm], when they are asked for or a score is NaN.
     T = WholeSetting()  # The rounds in all.
 
     def begin(self) -> None:
@@ -53,6 +67,10 @@ class Rule(Run):
         """Whether the rule has gone wrong in any lane, and the loop must stop."""
         return False
 
+    def failure(self) -> Failure | None:
+        """What has gone wrong in any of the runs, if the rule watches for that."""
+        return None
+
     def announce(self, event: Event, arm: int) -> None:
         self.event, self.event_arm = event, arm
         self.events += 1
@@ -74,13 +92,13 @@ class Rule(Run):
             round: int,
             t: float,
         ) -> float:
-            runs = attach(cls, numbers, 1, arrays, memory, lanes, arms)
+            runs = attach(cls, numbers, arrays, memory, lanes, arms)
             return at_round(runs, round, t).perform(phase)
 
         return perform
 
     def perform(self, phase: int) -> float:
-        """Gives 1 if a score is NaN."""
+        """Gives 1 if the rule is broken or a score is NaN."""
         if phase == Phase.SCORE or phase == Phase.EXPLAIN:
             return 1.0 if self.is_broken() else self.score_all(phase == Phase.EXPLAIN)
         if phase == Phase.PICK:
@@ -104,20 +122,24 @@ class Rule(Run):
         for index in range(self.lanes):
             lane(self, index, False).prepare()
         scores = scratch(self)
+        failed = False
         for arm in range(self.arms):
             gaps = 0
             for index in range(self.lanes):
                 scores[index] = lane(self, index, True).score(arm)[0]
                 gaps += isnan(scores[index])
-            for index in range(self.lanes if gaps or explain else 0):
-                if explain or isnan(scores[index]):
-                    terms = lane(self, index, False).score(arm)
-                    if isnan(terms[0]):
-                        return 1.0
-                    scores[index] = terms[0]
-                    if explain:
-                        for row, term in enumerate(terms):
-                            self.explained[row * self.arms + arm] = term
+            if gaps or explain:
+                for index in range(self.lanes):
+                    if explain or isnan(scores[index]):
+                        scores[index] = lane(self, index, False).score_patiently(arm, explain)
+                        failed |= isnan(scores[index])
             for index in range(self.lanes):
                 lane(self, index, False).scores[arm] = scores[index]
-        return 0.0
+        return 1.0 if failed else 0.0
+
+    def score_patiently(self, arm: int, explain: bool) -> float:
+        terms = self.score(arm)
+        if explain or isnan(terms[0]):
+            for row, term in enumerate(terms):
+                self.explained[row * self.arms + arm] = term
+        return terms[0]

@@ -50,27 +50,20 @@ def known_after(round: int, batch: int, delay: int) -> int:
 
 
 class Run(Kernel):
-    key = Field(np.uint64)
+    """All that a rule can see of its run. The rest is in the engine's books."""
 
-    # The world. Rules do not look at it.
-    first_number = Field(float, ARMS)
-    second_number = Field(float, ARMS)
-    drift_origin = Field(float, ARMS)
-    truth = Field(float, ARMS)
-    best_truth = Field(float)
+    key = Field(np.uint64)
 
     # What the policy has seen of each arm, history included.
     n = Field(float, ARMS)
     total = Field(float, ARMS)
     mean = Field(float, ARMS)
+    truth = Field(float, ARMS)  # The true means, but only for a policy that `sees_truth`.
 
     # This round.
     scores = Field(float, ARMS)
-    top_score = Field(float)
-    tied = Field(int)
     arm = Field(int)
     reason = Field(int)
-    reward = Field(float)
     event = Field(int)
     event_arm = Field(int)
     events = Field(int)
@@ -82,10 +75,5 @@ class Run(Kernel):
 
     # The run so far.
     pulls = Field(float, ARMS)
-    pending = Field(float, ARMS)
-    earned = Field(float)
-    regret = Field(float)
-    best_pulls = Field(float)
-    ideal = Field(float)  # What the best arm was expected to earn. Only logged runs keep it,
-    leader = Field(int)  # and this.
+    pending = Field(float, ARMS)  # The pulls whose rewards have yet to arrive.
     recommended = Field(int)

@@ -1,98 +1,125 @@
-"""A world, laid out for the loop: its arms' kernels and numbers, and when they change."""
+"""A world, laid out for the loop: its arms' kernels and parameters, and when they change."""
 
 from bisect import bisect_right
 from collections import defaultdict
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
-from core.arms import Distribution
-from core.engine.run import Run
-from core.experiment.model import Arm, Draw, Values, World
+from core.engine.books import Books
+from core.engine.records import DrawnParameter, DriftingParameter, Payer
+from core.experiment.model import Arm, Change, Draw, World
 from core.native import kernels
-from core.native.compiled import Arguments, Array, Setting, declared, per_class
+from core.native.compiled import Arguments, Array, Setting, declared, pack, per_class
 
 
 @per_class
-def has_lists(kind: type) -> bool:
-    return bool(declared(kind, Array))
+def parameter_slots(kind: type) -> dict[str, int]:
+    """Where each numeric parameter of that kind of arm lies in the books."""
+    return {name: slot for slot, name in enumerate(declared(kind, Setting))}
 
 
-@per_class
-def number_names(kind: type) -> list[str]:
-    return list(declared(kind, Setting))
+def most_parameters(world: World) -> int:
+    return max(len(parameter_slots(arm.kind)) for arm, _ in world.groups)
+
+
+@dataclass(eq=False)
+class _Group:
+    """Arms that are alike, and so change together."""
+
+    arm: Arm
+    members: list[int]
+    change_rounds: list[int]
+    lists: list[Arguments]  # For each stage, if the kind has lists among its parameters.
+    drift_rows: slice
+    drift_starts: list[int]  # The rounds in which the drifting parameter is set.
 
 
 class Schedule:
+    """`payers`, `draws` and `drifts` are the loop's arrays. `hold_for` keeps them current."""
+
     def __init__(self, world: World) -> None:
-        self.world = world
-        self._changes: dict[int, list[tuple[int, Values]]] = defaultdict(list)
-        self._alive: list[Arguments] = []
-        self._starts: list[list[int]] = []
-        self._payers: list[list[tuple[int, int]]] = []
-        self.draws: list[tuple[int, int, int]] = []
-        self._numbers = np.zeros(2 * len(world.arms))
-        for index, arm in enumerate(world.arms):
-            self._add(index, arm)
-        self.breaks = sorted(self._changes)
+        self._distributions: list[Arguments] = []  # The loop holds their addresses.
+        self._draws: list[DrawnParameter] = []
+        self._drifts: list[DriftingParameter] = []
+        self._changes: dict[int, list[tuple[_Group, Change]]] = defaultdict(list)
+        self._opening = np.zeros((len(world.arms), most_parameters(world)))
+        self.payers = np.zeros(len(world.arms), Payer.dtype)
+        self._groups = [self._add(arm, members) for arm, members in world.groups]
+        self.draws = pack(DrawnParameter, self._draws)
+        self.drifts = pack(DriftingParameter, self._drifts)
+        self.change_rounds = sorted(self._changes)
+        self._changes_made = -2
 
-    def _add(self, index: int, arm: Arm) -> None:
-        for cell, value in self._cells(index, arm.values):
-            if isinstance(value, Draw):
-                numbers = self._keep(value.distribution).addresses[0]
-                self.draws.append((cell, kernels.address(value.kind), numbers))
+    def _add(self, arm: Arm, members: list[int]) -> _Group:
+        slots = parameter_slots(arm.kind)
+        self.payers["code"][members] = kernels.address(arm.kind)
+        for name, slot in slots.items():
+            if isinstance(arm.values[name], Draw):
+                self._add_draws(arm.values[name], members, slot)
             else:
-                self._numbers[cell] = value
+                self._opening[members, slot] = arm.values[name]
+
+        first_drift, drift_starts = len(self._drifts), [1]
+        if drift := arm.drift:
+            how = drift.motion, drift.size, drift.period, drift.low, drift.high
+            self._drifts += [DriftingParameter(m, slots[drift.parameter], 1, *how) for m in members]
+            drift_starts += [each.round for each in arm.changes if drift.parameter in each.values]
+
+        stages = arm.typical if declared(arm.kind, Array) else []
+        group = _Group(
+            arm,
+            members,
+            change_rounds=[change.round for change in arm.changes],
+            lists=[Arguments(arm.kind, stage.given) for stage in stages],
+            drift_rows=slice(first_drift, len(self._drifts)),
+            drift_starts=drift_starts,
+        )
         for change in arm.changes:
-            self._changes[change.round].append((index, change.values))
-        self._starts.append([change.round for change in arm.changes])
-        kind = kernels.address(arm.kind)
-        if has_lists(arm.kind):
-            self._payers.append([(kind, self._keep(stage).addresses[1]) for stage in arm.typical])
-        else:
-            self._payers.append([(kind, 0)] * (1 + len(arm.changes)))
+            self._changes[change.round].append((group, change))
+        return group
 
-    def _keep(self, distribution: Distribution) -> Arguments:
-        self._alive.append(Arguments(type(distribution), distribution.given))
-        return self._alive[-1]
+    def _add_draws(self, draw: Draw, members: list[int], slot: int) -> None:
+        distribution, code = Arguments(draw.kind, draw.values), kernels.address(draw.kind)
+        self._distributions.append(distribution)
+        self._draws += [DrawnParameter(m, slot, code, distribution.numbers_at) for m in members]
 
-    def _cells(self, index: int, values: Values) -> list[tuple[int, Any]]:
-        """Where each of the arm's numbers lies: first numbers of all arms, then second ones."""
-        names = enumerate(number_names(self.world.arms[index].kind))
-        arms = len(self.world.arms)
-        return [(slot * arms + index, values[name]) for slot, name in names if name in values]
+    def start(self, books: Books) -> None:
+        books.cells("parameters")[:] = self._opening
 
-    def start(self, runs: Run) -> None:
-        runs.cells("first_number")[:], runs.cells("second_number")[:] = self._numbers.reshape(2, -1)
+    def start_drifts(self, books: Books) -> None:
+        """Once the parameters are drawn, each drift has its origin."""
+        arms, slots = self.drifts["arm"], self.drifts["parameter"]
+        books.cells("drift_origin")[:, arms] = books.cells("parameters")[:, arms, slots]
 
-    def anchor(self, runs: Run, round: int) -> None:
-        """Let each drift that is set in that round move on from its present value."""
-        for cell, since, *_ in self.given(round)["drifts"]:
-            if since == round:
-                runs.cells("drift_origin")[:, cell % runs.arms] = self._row(runs, cell)
+    def apply_changes(self, books: Books, round: int) -> None:
+        for group, change in self._changes[round]:
+            slots, drift = parameter_slots(group.arm.kind), group.arm.drift
+            for name in change.values.keys() & slots.keys():
+                books.cells("parameters")[:, group.members, slots[name]] = change.values[name]
+            if drift and drift.parameter in change.values:
+                books.cells("drift_origin")[:, group.members] = change.values[drift.parameter]
 
-    def apply_changes(self, runs: Run, round: int) -> bool:
-        for index, values in self._changes.get(round, ()):
-            for cell, value in self._cells(index, values):
-                self._row(runs, cell)[:] = value
+    def changes_in(self, round: int) -> bool:
         return round in self._changes
 
-    @staticmethod
-    def _row(runs: Run, cell: int) -> Any:
-        return runs.cells("first_number" if cell < runs.arms else "second_number")[
-            :, cell % runs.arms
-        ]
+    def next_change(self, round: int) -> int | None:
+        index = bisect_right(self.change_rounds, round)
+        return self.change_rounds[index] if index < len(self.change_rounds) else None
 
-    def given(self, round: int) -> dict[str, Any]:
-        """The loop's settings that hold in that round."""
-        stages = zip(self._payers, self._starts, strict=True)
-        drifts = []
-        for index, arm in enumerate(self.world.arms):
-            if drift := arm.drift:
-                resets = (c.round for c in arm.changes if drift.parameter in c.values)
-                since = max((reset for reset in resets if reset <= round), default=1)
-                [(cell, _)] = self._cells(index, {drift.parameter: None})
-                numbers = (drift.motion, drift.size, drift.period, drift.low, drift.high)
-                drifts.append((cell, since, *numbers))
-        payers = [payers[bisect_right(starts, round)] for payers, starts in stages]
-        return {"payers": payers, "drifts": drifts}
+    def hold_for(self, round: int) -> None:
+        """Bring the arrays to that round. Going on past one change touches only its own arms."""
+        made = bisect_right(self.change_rounds, round)
+        if made == self._changes_made:
+            return
+        groups = self._groups
+        if made == self._changes_made + 1:
+            groups = [group for group, _ in self._changes[self.change_rounds[made - 1]]]
+        self._changes_made = made
+        for group in groups:
+            if group.lists:
+                stage = bisect_right(group.change_rounds, round)
+                self.payers["arrays"][group.members] = group.lists[stage].arrays_at
+            if group.arm.drift:
+                latest = bisect_right(group.drift_starts, round) - 1
+                self.drifts["since"][group.drift_rows] = group.drift_starts[latest]

@@ -1,8 +1,6 @@
 """Some runs of one policy in one world, and the Python side of the loop that plays them."""
 
-import ctypes
 import math
-from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -10,30 +8,31 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from core.engine.books import Books
 from core.engine.interpreter import Interpreter
-from core.engine.loop import LOG_ROW, QUEUE_WIDTH, Loop, Task
-from core.engine.schedule import Schedule
+from core.engine.loop import NO_ARM, Loop, Task
+from core.engine.records import LatePull, LogRow, RuleAddresses, RunTotals
+from core.engine.schedule import Schedule, most_parameters
 from core.experiment.model import Branch, Change, Contender, Draw, World
 from core.luck import run_keys
 from core.native import kernels
-from core.native.compiled import Arguments, Floats, memory_rows
+from core.native.calls import prototype
+from core.native.compiled import Arguments, Floats, Rows, memory_rows, pack
 from core.policies import Policy
 from core.problems import InputError
 
-Log = NDArray[np.void]
+Log = Rows
 Flag = NDArray[np.int64]
 
-# ctypes lets go of the GIL for the length of the call.
-LOOP_SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_double, *[ctypes.c_int64] * 8)
-NOTHING = np.empty(0)
+NO_MARKS = np.empty(0, np.int64)
 
 
 class RuleError(InputError):
-    """A policy's rule failed in the middle of a run."""
+    """A policy's rule failed in that round; or, in round 0, before it could start."""
 
-    def __init__(self, policy: Contender, cause: str) -> None:
-        super().__init__(policy, cause)
-        self.policy, self.cause = policy, cause
+    def __init__(self, policy: Contender, cause: str, round: int = 0) -> None:
+        super().__init__(policy, cause, round)
+        self.policy, self.cause, self.round = policy, cause, round
 
     def __str__(self) -> str:
         return f"{self.policy.name}: {self.cause}"
@@ -45,28 +44,53 @@ class State:
 
     played: int
     memory: Floats
-    queue: Floats
+    late_pulls: Rows
+
+    @property
+    def size(self) -> int:
+        """Roughly, in bytes."""
+        return self.memory.nbytes + self.late_pulls.nbytes + 400
+
+
+@dataclass(frozen=True)
+class Choosing:
+    """A policy as it chooses, with its terms [term, arm] and the true means of that round."""
+
+    policy: Policy
+    terms: Floats
+    truth: Floats
 
 
 def kernels_for(world: World, policies: Iterable[Contender]) -> list[type[kernels.Kernel]]:
-    draws = [v.kind for arm in world.arms for v in arm.values.values() if isinstance(v, Draw)]
+    arms = [arm for arm, _ in world.groups]
+    draws = [v.kind for arm in arms for v in arm.values.values() if isinstance(v, Draw)]
     needed: list[type[kernels.Kernel]] = [
         Loop,
         *(policy.kind for policy in policies),
-        *(arm.kind for arm in world.arms),
+        *(arm.kind for arm in arms),
         *draws,
     ]
     return list(dict.fromkeys(needed))
 
 
-def run_bytes(world: World, policy: Contender) -> int:
-    """The size of one run's state."""
-    return 8 * (_memory_rows(world, policy) + _queue_rows(world))
+def books_rows(world: World) -> int:
+    return memory_rows(Books, {"most_parameters": most_parameters(world)}, len(world.arms))
 
 
-def _memory_rows(world: World, policy: Contender) -> int:
+def rule_rows(world: World, policy: Contender) -> int:
     given = {**policy.values, **policy.kind.lengths(world, policy.values)}
     return memory_rows(policy.kind, given, len(world.arms))
+
+
+def queue_rounds(world: World) -> int:
+    """The most pulls of a run that can be waiting at once."""
+    return min(world.batch + world.delay, world.rounds) if world.late else 0
+
+
+def run_bytes(world: World, policy: Contender) -> int:
+    """The size of one run's state."""
+    cells = books_rows(world) + rule_rows(world, policy)
+    return 8 * cells + LatePull.dtype.itemsize * queue_rounds(world)
 
 
 def _aligned_zeros(rows: int, columns: int) -> Floats:
@@ -76,11 +100,9 @@ def _aligned_zeros(rows: int, columns: int) -> Floats:
     return spare[start : start + rows * columns].reshape(rows, columns)
 
 
-def _queue_rows(world: World) -> int:
-    return QUEUE_WIDTH * min(world.batch + world.delay, world.rounds) if world.late else 0
-
-
 class Simulation:
+    """`books` is a live view of the runs, for reading: it changes as they are played."""
+
     def __init__(
         self, world: World, policy: Contender, runs: range, branch: Branch | None = None
     ) -> None:
@@ -90,163 +112,183 @@ class Simulation:
         kernels.load(kernels_for(world, [policy]))
         self.world, self.policy, self.branch = world, policy, branch
         self._schedule = Schedule(world)
-        self._breaks = sorted({*self._schedule.breaks, *([branch.round] if branch else [])})
-        self._segment = -1
-        self._loop = LOOP_SIGNATURE(kernels.address(Loop))
-        self._history = np.array([(a.history.pulls, a.history.reward) for a in world.arms]).T
-        self._rule = Arguments(policy.kind, {})
+        self._loop = prototype(Loop)(kernels.address(Loop))
         self._interpreter = None if policy.kind.compiled else Interpreter()
         try:
-            rule = self._interpreter.address if self._interpreter else kernels.address(policy.kind)
+            self._code = (
+                self._interpreter.address if self._interpreter else kernels.address(policy.kind)
+            )
         except kernels.CompileError as error:
             raise RuleError(policy, str(error)) from None
-        self._settings = Arguments(
-            Loop,
-            {
-                "rule": [rule, *self._rule.addresses],
-                "rounds": world.rounds,
-                "draws": self._schedule.draws,
-                "is_table": bool(world.table),
-                "best_column": np.argmax([arm.values.get("column_mean", 0) for arm in world.arms]),
-                "history_pulls": self._history[0].sum(),
-                "batch": world.batch,
-                "delay": world.delay,
-                "cancelled": [0],
-                **_forcing(None, None),
-            },
-        )
+        self._history_pulls = np.array([arm.history.pulls for arm in world.arms], float)
+        self._history_totals = np.array([arm.history.reward for arm in world.arms], float)
+        self._terms = np.zeros((len(policy.kind.terms), len(world.arms)))
+        self._given: dict[str, Any] = {"T": world.rounds, "explained": self._terms.ravel()}
+        self._branched: bool | None = None
+        self._rule = Arguments(policy.kind, {})
+        best_column = np.argmax([arm.values.get("column_mean", 0) for arm in world.arms])
+        self._loop_given = {
+            "reveals_truth": policy.kind.sees_truth,
+            "rounds": world.rounds,
+            "history_pulls": self._history_pulls.sum(),
+            "most_parameters": most_parameters(world),
+            "payers": self._schedule.payers,
+            "draws": self._schedule.draws,
+            "drifts": self._schedule.drifts,
+            "benchmark_arm": best_column if world.table else NO_ARM,
+            "batch": world.batch,
+            "delay": world.delay,
+            "cancelled": [0],
+        }
+        self._settings = Arguments(Loop, self._loop_given)
+        self._cancelled: Flag = np.zeros(1, np.int64)
         self.restart(runs)
 
     def restart(self, runs: range) -> None:
-        self.played = 0
-        self.memory = _aligned_zeros(_memory_rows(self.world, self.policy), len(runs))
-        self.queue = np.zeros((_queue_rows(self.world), len(runs)))
-        self._settings.update({"queue": self.queue})
+        world, arms = self.world, len(self.world.arms)
+        self.played, self._runs = 0, runs
+        rule_start = books_rows(world)
+        self.memory = _aligned_zeros(rule_start + rule_rows(world, self.policy), len(runs))
+        self._queue = np.zeros((queue_rounds(world), len(runs)), LatePull.dtype)
+        self.books = Loop(self._loop_given, self.memory, arms)
+        self._rule_view = self.policy.kind(self._given, self.memory[rule_start:], arms)
+        if self._interpreter:
+            self._interpreter.runs = self._rule_view
+        memory = self._rule_view.memory.ctypes.data
+        rule = RuleAddresses(self._code, self._rule.numbers_at, self._rule.arrays_at, memory)
+        self._settings.update({"queue": self._queue, "rule": pack(RuleAddresses, [rule])})
         self._configure(1)
-        view = self.view(self.memory)
-        view.cells("key")[:] = run_keys(self.world.seed, runs)
-        view.cells("leader")[:] = self._opening_leader()
-        pulls, totals = self._history
-        view.cells("n")[:], view.cells("total")[:] = pulls, totals
-        view.cells("mean")[:] = totals / np.maximum(pulls, 1)
-        self._schedule.start(view)
+
+        self.books.cells("key")[:] = run_keys(world.seed, runs)
+        self._start_from_history()
+        self._schedule.start(self.books)
         self._perform(Task.DRAW)
-        self._schedule.anchor(view, 1)
+        self._schedule.start_drifts(self.books)
         self._perform(Task.SURVEY)
         self._perform(Task.BEGIN)
 
-    def view(self, memory: Floats | None = None) -> Policy:
-        """The runs as an ordinary Python object: by default on a copy of the memory."""
-        memory = self.memory.copy() if memory is None else memory
-        return self.policy.kind(self._given, memory, len(self.world.arms))
+    def _start_from_history(self) -> None:
+        pulls, totals, cells = self._history_pulls, self._history_totals, self.books.cells
+        means = totals / np.maximum(pulls, 1)
+        cells("n")[:], cells("total")[:], cells("mean")[:] = pulls, totals, means
+        cells("leader")[:] = np.where(pulls > 0, means, -np.inf).argmax() if pulls.any() else NO_ARM
 
     def save(self) -> State:
-        return State(self.played, self.memory.copy(), self.queue.copy())
+        return State(self.played, self.memory.copy(), self._queue[self._waiting()])
 
     def restore(self, state: State) -> None:
-        self.played, self.memory[:], self.queue[:] = state.played, state.memory, state.queue
+        self.played, self.memory[:] = state.played, state.memory
+        self._queue[self._waiting()] = state.late_pulls
+
+    def _waiting(self) -> NDArray[np.intp]:
+        """The places in the queue of the rounds whose rewards have yet to arrive."""
+        rounds = np.arange(self.world.known_after(self.played) + 1, self.played + 1)
+        return rounds % max(len(self._queue), 1)
 
     def cancel_by(self, flag: Flag) -> None:
         """Setting `flag[0]`, from any thread, stops `play` within a round."""
+        self._cancelled = flag
         self._settings.update({"cancelled": flag})
 
-    def play(self, until: int, marks: NDArray[np.int64] | None = None) -> Floats:
-        """Play on. Gives the moments across the runs at each of `marks`."""
-        marks = np.empty(0, np.int64) if marks is None else marks
-        moments = np.zeros((len(marks), 3, 2))
-        while self.played < until:
+    def play(self, until: int, marks: NDArray[np.int64] = NO_MARKS) -> Rows:
+        """Play on. Gives the `RunTotals` at each of `marks`."""
+        totals = np.zeros(len(marks), RunTotals.dtype)
+        while self.played < until and not self._cancelled[0]:
             ahead = np.searchsorted(marks, self.played + 1)
-            if not self._play_segment(until, marks=marks[ahead:], moments=moments[ahead:]):
-                break
-        return moments
+            self._play_segment(until, marks=marks[ahead:], totals=totals[ahead:])
+        return totals
 
     def play_logged(self, until: int, forced_arm: int | None = None) -> Log:
-        """Play a single run on, and give a row for each round."""
+        """Play a single run on, and give a `LogRow` for each round."""
         start = self.played
-        log = np.empty(until - start, LOG_ROW)
+        log = np.empty(until - start, LogRow.dtype)
         while self.played < until:
-            self._play_segment(until, forced_arm, log=log[self.played - start :].view(np.float64))
+            self._play_segment(until, forced_arm, log=log[self.played - start :])
         return log
 
-    def peek(self) -> tuple[Policy, Floats]:
-        """The policy as it chooses in the next round, and its terms. The run does not move."""
+    def peek(self) -> Choosing:
+        """A single run as it chooses in the next round. The run does not move.
+
+        Where the rule fails, the terms that it had not reached are NaN.
+        """
         state = self.save()
-        terms = np.empty((len(self.policy.kind.terms), len(self.world.arms)))
         try:
             self._enter(self.played + 1)
-            self._rule.update({"explained": terms})
-            self._given["explained"] = terms.ravel()
-            self._perform(Task.PEEK, self.played + 1)
-            view = self.view()
+            self._terms[:] = np.nan
+            self._call_loop(Task.PEEK, self.played + 1)
+            if self._interpreter:
+                self._interpreter.failure()  # Playing that round is what reports it.
+            memory = self._rule_view.memory.copy()
+            policy = self.policy.kind(dict(self._given), memory, len(self.world.arms))
+            truth = self.books.true_means.copy()
         finally:
             self.restore(state)
-        known = self.world.known_after(self.played)
-        view.round, view.t = self.played + 1, float(self._history[0].sum() + known)
-        return view, terms
+        policy.round = self.played + 1
+        policy.t = float(self._history_pulls.sum() + self.world.known_after(self.played))
+        return Choosing(policy, self._terms.copy(), truth)
 
     def recommendations(self) -> NDArray[np.int64]:
         self._perform(Task.RECOMMEND)
-        recommended: NDArray[np.int64] = self.view(self.memory).cells("recommended").copy()
-        return recommended
+        return self.books.cells("recommended").copy()
 
-    def _play_segment(self, until: int, forced_arm: int | None = None, **outputs: Any) -> bool:
-        """Play until something changes. Gives False if cancelled."""
-        round = self.played + 1
+    def _play_segment(self, until: int, forced_arm: int | None = None, **outputs: Any) -> None:
+        """Play until the arms change or the branch begins, if that is sooner."""
+        round, branch, forced_reward = self.played + 1, self.branch, None
         self._enter(round)
-        forcing = _forcing(forced_arm, None)
-        if self.branch and self.branch.round == round:
-            forcing, until = _forcing(self.branch.arm, self.branch.reward), round
-        elif self._segment < len(self._breaks):
-            until = min(until, self._breaks[self._segment] - 1)
-        self._settings.update({"log": NOTHING, "marks": NOTHING} | forcing | outputs)
+        if change := self._schedule.next_change(round):
+            until = min(until, change - 1)
+        if branch and round < branch.round:
+            until = min(until, branch.round - 1)
+        elif branch and round == branch.round:
+            until, forced_arm, forced_reward = round, branch.arm, branch.reward
+        settings = {
+            "forced_arm": NO_ARM if forced_arm is None else forced_arm,
+            "forced_reward": math.nan if forced_reward is None else forced_reward,
+            "log": np.empty(0, LogRow.dtype),
+            "marks": NO_MARKS,
+        }
+        self._settings.update(settings | outputs)
         self.played = self._perform(Task.PLAY, until)
-        return self.played == until
+        if self.played < until and not self._cancelled[0]:
+            raise self._undefined_score()
 
     def _enter(self, round: int) -> None:
         self._configure(round)
-        if self._segment and self._breaks[self._segment - 1] == round:
-            view = self.view(self.memory)
-            if self._schedule.apply_changes(view, round):
-                self._schedule.anchor(view, round)
-                self._perform(Task.SURVEY)
+        if self._schedule.changes_in(round):
+            self._schedule.apply_changes(self.books, round)
+            self._call_loop(Task.SURVEY)
 
     def _configure(self, round: int) -> None:
-        segment = bisect_right(self._breaks, round)
-        if segment == self._segment:
-            return
-        self._segment = segment
-        values = dict(self.policy.values)
-        if self.branch and round >= self.branch.round:
-            values |= self.branch.parameters
-        optional = {name: math.nan for name, value in values.items() if value is None}
-        kind = self.policy.kind
-        sizes = {"T": self.world.rounds} | kind.lengths(self.world, values)
-        self._given = values | optional | sizes | kind.derived(self.world, values)
-        self._rule.update(self._given)
-        self._settings.update(
-            self._schedule.given(round) | {"first_ties": values["ties"] == "first"}
-        )
+        """Give the loop and the rule the settings that hold in that round."""
+        self._schedule.hold_for(round)
+        branch = self.branch if self.branch and round >= self.branch.round else None
+        if self._branched != bool(branch):
+            self._branched = bool(branch)
+            values = {**self.policy.values, **(branch.parameters if branch else {})}
+            self._given.update(self.policy.kind.settings(self.world, values))
+            self._rule.update(self._given)
+            self._settings.update({"first_ties": values["ties"] == "first"})
+
+    def _call_loop(self, task: Task, until: int = 0) -> int:
+        """ctypes lets go of the GIL for the length of the call."""
+        settings = self._settings.numbers_at, self._settings.arrays_at
+        memory = self.memory.ctypes.data, len(self._runs), len(self.world.arms)
+        return int(self._loop(task, *settings, *memory, self.played, until))
 
     def _perform(self, task: Task, until: int = 0) -> int:
-        shape = self.memory.ctypes.data, self.memory.shape[1], len(self.world.arms)
-        runs = self.view(self.memory)
-        if self._interpreter:
-            self._interpreter.runs = runs
-        round = int(self._loop(task, *self._settings.addresses, *shape, self.played, until))
-        if failure := (self._interpreter and self._interpreter.failure()) or runs.failure():
-            raise RuleError(self.policy, failure)
-        if round < 0:
-            raise RuleError(self.policy, f"a score is not a number in round {-round:,}")
-        return round
+        played = self._call_loop(task, until)
+        failure = self._interpreter.failure() if self._interpreter else self._rule_view.failure()
+        if failure:
+            raise RuleError(self.policy, str(failure), failure.round)
+        return played
 
-    def _opening_leader(self) -> int:
-        pulls, totals = self._history
-        means = np.where(pulls > 0, totals / np.maximum(pulls, 1), -np.inf)
-        return int(means.argmax()) if pulls.any() else -1
-
-
-def _forcing(arm: int | None, reward: float | None) -> dict[str, float]:
-    return {
-        "forced_arm": -1 if arm is None else arm,
-        "forced_reward": math.nan if reward is None else reward,
-    }
+    def _undefined_score(self) -> RuleError:
+        """The rule leaves each arm's terms as they were in the last run where it gave NaN."""
+        undefined = np.isnan(self.books.cells("scores"))
+        arm = int(undefined.any(axis=0).argmax())
+        run, round = self._runs[np.flatnonzero(undefined[:, arm])[-1]], self.played + 1
+        terms = zip(self.policy.kind.terms[1:], self._terms[1:, arm], strict=True)
+        culprits = [f"{term.name} = {value}" for term, value in terms if not np.isfinite(value)]
+        cause = f"the score of arm {self.world.names[arm]} is not a number"
+        because = f" ({', '.join(culprits)})" if culprits else ""
+        return RuleError(self.policy, f"run {run:,}, round {round:,}: {cause}{because}", round)

@@ -149,9 +149,17 @@ class World:
         return [arm.name for arm in self.arms]
 
     @cached_property
+    def groups(self) -> list[tuple[Arm, list[int]]]:
+        """Each distinct arm, with the places of its twins. An entry's `count` makes twins."""
+        groups: dict[tuple[int, int], tuple[Arm, list[int]]] = {}
+        for index, arm in enumerate(self.arms):
+            groups.setdefault((id(arm.values), id(arm.changes)), (arm, []))[1].append(index)
+        return list(groups.values())
+
+    @cached_property
     def unbounded_arm(self) -> Arm | None:
         """An arm that can pay outside [0, 1], if there is one."""
-        supports = ((arm, *arm.support()) for arm in self.arms)
+        supports = ((arm, *arm.support()) for arm, _ in self.groups)
         return next((arm for arm, low, high in supports if low < 0 or high > 1), None)
 
     @cached_property
@@ -162,7 +170,7 @@ class World:
     def reward_scale(self) -> float:
         if not self.unbounded_arm:
             return 1.0
-        stages = [stage for arm in self.arms for stage in arm.typical]
+        stages = [stage for arm, _ in self.groups for stage in arm.typical]
         # A tail too heavy to have an sd counts by its mean.
         sizes = (s.deviation() if isfinite(s.deviation()) else s.expectation() for s in stages)
         noise = 2 * max(sizes)
@@ -175,7 +183,7 @@ class World:
 
     @cached_property
     def change_rounds(self) -> list[int]:
-        rounds = {change.round for arm in self.arms for change in arm.changes}
+        rounds = {change.round for arm, _ in self.groups for change in arm.changes}
         return sorted(round for round in rounds if 1 < round <= self.rounds)
 
     @property

@@ -60,6 +60,7 @@ class Explanation:
     world: World
     round: int
     row: np.void
+    truth: Floats
     before: Policy
     term_rows: Floats
     after: Policy

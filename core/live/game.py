@@ -60,7 +60,7 @@ class Game:
         return counts.astype(float), np.where(counts > 0, totals / np.maximum(counts, 1), np.nan)
 
     def truth(self) -> Floats:
-        return self._simulation.view().truth
+        return self._simulation.books.true_means.copy()
 
     def ranking(self, session: Session) -> list[Standing]:
         """The player and the policies, by what they are known to have earned."""

@@ -10,8 +10,8 @@ from time import perf_counter
 
 import numpy as np
 
-from core.engine.loop import LOG_ROW
-from core.engine.simulation import Log, RuleError, Simulation, State
+from core.engine.records import LogRow
+from core.engine.simulation import Log, Simulation, State
 from core.experiment.model import Branch, Contender, World
 from core.live.explanation import Explanation
 from core.native.compiled import Floats
@@ -31,11 +31,11 @@ class Track:
         self.reached = 0
         self.stride = 1
         self._simulation = Simulation(world, policy, range(run, run + 1), branch)
-        self._overview = np.empty(OVERVIEW_ROWS, LOG_ROW)
+        self._overview = np.empty(OVERVIEW_ROWS, LogRow.dtype)
         self._checkpoints = [self._simulation.save()]
         self._recent: deque[State] = deque(maxlen=3)
-        self._opening: np.void = np.zeros(1, LOG_ROW)[0]
-        self._opening["arm"], self._opening["leader"] = -1, self._simulation.view().leader
+        self._opening: np.void = np.zeros(1, LogRow.dtype)[0]
+        self._opening["arm"], self._opening["leader"] = -1, self._simulation.books.leader
         self._latest: tuple[int, np.void] = (0, self._opening)
         self._truths: dict[int, Floats] = {}
         self._truth_stride = 1
@@ -85,24 +85,30 @@ class Track:
 
     def pulls(self, round: int) -> Floats:
         self._seek(round)
-        return self._simulation.view().pulls
+        return self._simulation.books.pulls.copy()
 
     def truth(self, round: int) -> Floats:
         """The true means in that round."""
         self._seek(round)
-        return self._simulation.view().truth
+        return self._simulation.books.true_means.copy()
 
     def explain(self, round: int) -> Explanation:
         """Why it chose as it did in that round. At round 0, how things stand before the first."""
         row = self.row(round)
         self._seek(max(round - 1, 0))
-        before, terms = self._simulation.peek()
+        before = self._simulation.peek()
         self._seek(round)
-        try:
-            after, next_terms = self._simulation.peek()
-        except RuleError:  # That is for the next round to report, if there is one.
-            after, next_terms = self._simulation.view(), terms
-        return Explanation(self.world, round, row, before, terms, after, next_terms)
+        after = self._simulation.peek()
+        return Explanation(
+            self.world,
+            round,
+            row,
+            before.truth,
+            before.policy,
+            before.terms,
+            after.policy,
+            after.terms,
+        )
 
     def _seek(self, round: int) -> None:
         self._restore(min(round, self.reached))
@@ -154,7 +160,7 @@ class Track:
         self.reached += len(log)
 
         if self.world.moves and self.reached % self._truth_stride == 0:
-            self._truths[self.reached] = self._simulation.view().truth.copy()
+            self._truths[self.reached] = self._simulation.books.true_means.copy()
             if len(self._truths) > TRUTH_SAMPLES:
                 stride = self._truth_stride = 2 * self._truth_stride
                 self._truths = {r: means for r, means in self._truths.items() if r % stride == 0}
@@ -163,7 +169,6 @@ class Track:
         if self._unsaved_seconds > self._interval:
             self._unsaved_seconds = 0.0
             self._checkpoints.append(state := self._simulation.save())
-            size = state.memory.nbytes + state.queue.nbytes + 400
-            if len(self._checkpoints) > max(8, CHECKPOINT_BYTES // size):
+            if len(self._checkpoints) > max(8, CHECKPOINT_BYTES // state.size):
                 self._checkpoints = self._checkpoints[::2]
                 self._interval *= 2

@@ -7,17 +7,30 @@ attribute means.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
+from inspect import get_annotations
 from math import prod
-from typing import Any, Generic, Self, TypeVar, overload
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    ClassVar,
+    Generic,
+    Self,
+    TypeVar,
+    dataclass_transform,
+    overload,
+)
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Rows = NDArray[np.void]
 Dimension = str | int
 Dimensions = tuple[Dimension, ...]
+R = TypeVar("R", bound="Record")
 S = TypeVar("S")
 T = TypeVar("T")
 A = TypeVar("A", bound="Attribute")
@@ -87,6 +100,32 @@ class Array(Given[NDArray[Any]]):
         return *super().layout(), self.dtype
 
 
+@dataclass_transform()
+class Record:
+    """A row of an array, whose named numbers compiled code can read and write."""
+
+    dtype: ClassVar[np.dtype[np.void]]
+
+    def __init_subclass__(cls) -> None:
+        cls.dtype = np.dtype(list(get_annotations(cls, eval_str=True).items()))
+        dataclass(cls)
+
+
+def pack(kind: type[R], records: Iterable[R]) -> Rows:
+    return np.array([tuple(vars(record).values()) for record in records], kind.dtype)
+
+
+class Records(Array, Generic[R]):
+    """An array of records, as `pack` makes."""
+
+    def __init__(self, kind: type[R]) -> None:
+        super().__init__(kind.dtype)
+
+    if TYPE_CHECKING:
+
+        def __get__(self, instance: Any, owner: type) -> Sequence[R]: ...  # type: ignore[override]
+
+
 class Field(Attribute, Generic[T]):
     """Part of each run's state: one number, or an array with those dimensions. It starts at 0.
 
@@ -137,7 +176,7 @@ class Compiled:
         self.given = given
         self.memory = np.empty((0, 1)) if memory is None else memory
         self.lane_index = 0
-        self.lanes = self.memory.shape[1]
+        self.lanes: int = self.memory.shape[1]
         self.arms = arms
         self.round = 0
         self.t = 0.0
@@ -207,7 +246,8 @@ class Arguments:
         self._alive: dict[str, NDArray[Any]] = {}
         self.numbers = np.zeros(len(self._settings))
         self.arrays = np.zeros((len(self._arrays), 2), np.int64)
-        self.addresses = (self.numbers.ctypes.data, self.arrays.ctypes.data)
+        self.numbers_at: int = self.numbers.ctypes.data
+        self.arrays_at: int = self.arrays.ctypes.data
         self.update(given)
 
     def update(self, given: Mapping[str, Any]) -> None:

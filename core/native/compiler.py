@@ -1,6 +1,5 @@
 """Compiles a kernel with numba, into an object file that runs without numba."""
 
-import inspect
 import os
 import re
 
@@ -10,19 +9,16 @@ os.environ["NUMBA_DISABLE_ERROR_MESSAGE_HIGHLIGHTING"] = "1"
 
 import llvmlite.binding as llvm
 import numba
-import numpy as np
 
 from core.native import lowering
+from core.native.calls import argument_types
 from core.native.kernels import ENTRY, Kernel, host_machine
-
-NUMBA_TYPES = {int: numba.int64, float: numba.float64, np.uint64: numba.uint64}
 
 
 def compile_kernel(owner: type[Kernel]) -> bytes:
     lowering.register(owner)
     entry = owner.entry()
-    parameters = inspect.signature(entry, eval_str=True).parameters.values()
-    signature = numba.float64(*(NUMBA_TYPES[parameter.annotation] for parameter in parameters))
+    signature = numba.float64(*map(numba.from_dtype, argument_types(owner)))
     function = numba.cfunc(signature, error_model="numpy", _nrt=False)(entry)
 
     # Inlined into numba's C wrapper, a kernel that never raises sheds the wrapper's use of Python.

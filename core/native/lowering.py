@@ -248,7 +248,9 @@ def primitive(function: Any, first: type) -> Any:
 @primitive(operator.getitem, CellsType)
 def _getitem(cells: CellsType, index: Any) -> Any:
     def generate(context: Any, builder: Any, value: Any, index: Any) -> Any:
-        return builder.load(_element(context, builder, cells, value, index))
+        element = _element(context, builder, cells, value, index)
+        # numba holds a record as a pointer to it.
+        return element if isinstance(cells.dtype, types.Record) else builder.load(element)
 
     return cells.dtype(cells, cells.index), generate
 
@@ -273,14 +275,6 @@ def _address_of(cells: CellsType, index: Any) -> Any:
         return builder.ptrtoint(_element(context, builder, cells, value, index), INT)
 
     return types.int64(cells, cells.index), generate
-
-
-@primitive(calls.memory_of, InstanceType)
-def _memory_of(instance: InstanceType) -> Any:
-    def generate(context: Any, builder: Any, value: Any) -> Any:
-        return builder.ptrtoint(context.make_helper(builder, instance, value).memory, INT)
-
-    return types.int64(instance), generate
 
 
 @primitive(calls.scratch, InstanceType)
@@ -314,14 +308,14 @@ def _attach(owner: ClassType, *addresses: Any) -> Any:
     instance = instance_type(owner.owner)
 
     def generate(context: Any, builder: Any, _: Any, *values: Any) -> Any:
-        numbers, stride, arrays, memory, lanes, arms = values
+        numbers, arrays, memory, lanes, arms = values
 
         def load(address: Any, index: Any, kind: Any) -> Any:
             return builder.load(builder.gep(builder.inttoptr(address, kind.as_pointer()), [index]))
 
         run = context.make_helper(builder, instance)
         for index, name in enumerate(instance.settings):
-            setattr(run, f"setting_{name}", load(numbers, builder.mul(INT(index), stride), DOUBLE))
+            setattr(run, f"setting_{name}", load(numbers, INT(index), DOUBLE))
         for index, name in enumerate(instance.arrays):
             pointer = context.get_value_type(types.CPointer(_attribute_type(instance, name).dtype))
             start, length = (

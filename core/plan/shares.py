@@ -4,7 +4,6 @@
 it a million times and needs only two or three, so this is a compiled sum over a graded grid.
 """
 
-import ctypes
 from collections.abc import Callable
 from math import inf, sqrt
 
@@ -12,10 +11,9 @@ import numpy as np
 
 from core.maths import exp, log
 from core.native import kernels
-from core.native.calls import attach
+from core.native.calls import attach, prototype
 from core.native.compiled import Arguments, Array, Floats, Setting, WholeSetting
 
-SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_double, *[ctypes.c_int64] * 3)
 MOST_CELLS = 4096
 REACH, FINEST, CORE = 9.0, 0.4, 2.5  # In standard deviations of an arm's log odds.
 
@@ -43,7 +41,7 @@ class Shares(kernels.Kernel):
     @classmethod
     def entry(cls) -> Callable[..., float]:
         def perform(numbers: int, arrays: int, arms: int) -> float:
-            work = attach(cls, numbers, 1, arrays, 0, 0, arms)
+            work = attach(cls, numbers, arrays, 0, 0, arms)
             for run in range(len(work.a) // arms):
                 cells = work.lay_grid(run * arms)
                 work.weigh(run * arms, cells)
@@ -141,5 +139,5 @@ def thompson_shares(a: Floats, b: Floats, leader_share: float = 1, redraws: int 
     sizes |= dict.fromkeys(["masses", "below"], arms * MOST_CELLS)
     given = {"a": a, "b": b, "shares": shares, "leader_share": leader_share, "redraws": redraws}
     arguments = Arguments(Shares, given | {name: np.empty(size) for name, size in sizes.items()})
-    SIGNATURE(kernels.address(Shares))(*arguments.addresses, arms)
+    prototype(Shares)(kernels.address(Shares))(arguments.numbers_at, arguments.arrays_at, arms)
     return shares

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from math import log
+from math import log, nan
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
@@ -85,6 +85,8 @@ class Policy(Rule):
     takes_history: ClassVar[bool] = True
     # Set where `derived` is slow, and caches: the window then calls it first on a thread.
     derives_slowly: ClassVar[bool] = False
+    # Only the oracle does.
+    sees_truth: ClassVar[bool] = False
 
     # Python expressions over terms, parameters and memory. They are typeset, never run.
     formula: ClassVar[tuple[str, ...]]
@@ -130,9 +132,11 @@ class Policy(Rule):
         """Values for the settings that its fields name as dimensions, beyond its parameters."""
         return {}
 
-    def failure(self) -> str | None:
-        """What has gone wrong in any of the runs, if the rule watches for that."""
-        return None
+    @classmethod
+    def settings(cls, world: World, values: Values) -> dict[str, Any]:
+        """All that the rule is given. An optional parameter that is left out becomes NaN."""
+        parameters = {name: nan if value is None else value for name, value in values.items()}
+        return parameters | cls.lengths(world, values) | cls.derived(world, values)
 
     def working(self) -> tuple[str, ...]:
         """The formula, where it depends on the parameters."""
@@ -151,7 +155,7 @@ class Policy(Rule):
 
     def chances(self) -> Floats:
         """For beliefs drawn as `Chances`: each arm's chance in the round just scored."""
-        return np.divide(self.scores, self.scores.sum(), dtype=float)
+        return np.asarray(self.scores / self.scores.sum())
 
     def luck(self, use: int) -> Luck:
         """This round's luck, independent for each use."""

@@ -59,6 +59,7 @@ class Oracle(Policy):
     summary = "Knows the true means, and pulls the best arm: the most that a policy could earn."
     source = "A baseline"
     assumes = "It is told what no real policy can know."
+    sees_truth = True
 
     formula = ("score = truth",)
     terms = (Term("score", "The arm's true mean", stacked=True),)

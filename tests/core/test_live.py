@@ -51,7 +51,7 @@ def test_any_way_to_a_round_ends_in_the_same_state(moves):
     for each in session.tracks:
         log, simulation = straight(made, each.policy, session.cursor, each.branch)
         state = each.explain(session.cursor).after.memory
-        assert state.tobytes() == simulation.peek()[0].memory.tobytes()
+        assert state.tobytes() == simulation.peek().policy.memory.tobytes()
         assert np.array_equal(each.rows(0, session.cursor)[1:], log)
 
 

@@ -1,10 +1,14 @@
 """Histories, reward tables, late rewards, and arms that change."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from scipy import stats
 
-from tests.helpers import known, log, result, table_track, track
+from core.engine.simulation import Simulation
+from core.live.track import Track
+from tests.helpers import experiment, known, log, result, table_track, track
 
 ALWAYS_EXPLORE = {"kind": "epsilon-greedy", "epsilon": 1}
 
@@ -77,3 +81,39 @@ def test_a_walk_has_normal_steps_and_reflects_at_the_bounds():
     assert stats.kstest(np.diff(free) / 2, "norm").pvalue > 1e-4
     boxed = truths({"kind": "bernoulli", "p": 0.5, "drift": {"kind": "walk", "sd": 3}}, 2000)
     assert stats.kstest(boxed, "uniform").pvalue > 1e-4
+
+
+def test_arms_that_share_their_changes_share_the_memory_for_them():
+    changes = [{"round": round, "p": round % 2} for round in range(2, 2002)]
+    made = experiment([{"kind": "bernoulli", "p": 0.5, "count": 1000, "changes": changes}])
+    tracemalloc.start()
+    played = Track(made.world, made.policies[0], 1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * 1000 * 2000 / 2  # Half of one number for each arm and change.
+    assert played.truth(7).tolist() == [1] * 1000
+
+
+def test_a_drift_goes_on_from_its_latest_change_whichever_way_a_round_is_reached():
+    changes = [{"round": round, "p": 0.1} for round in (10, 20, 30)]
+    arm = {"kind": "bernoulli", "p": 0.5, "changes": changes, "drift": {"kind": "linear", "to": 1}}
+    played = track([arm], rounds=40)
+    for round, since in [(35, 30), (15, 10), (25, 20), (11, 10), (40, 30)]:
+        assert played.truth(round)[0] == pytest.approx(0.1 + 0.9 * (round - since) / (40 - since))
+
+
+def test_a_checkpoint_holds_only_the_rewards_that_are_on_their_way():
+    made = experiment(rounds=10**7, feedback={"delay": 10**6})
+    simulation = Simulation(made.world, made.policies[0], range(1, 2))
+    simulation.play(46)
+    assert simulation.save().size < 4000
+
+
+def test_the_cost_of_always_pulling_the_worst_arm_follows_the_changes():
+    falling = {"kind": "bernoulli", "p": 0.9, "changes": [{"round": 11, "p": 0.4}]}
+    rising = {"kind": "bernoulli", "p": 0.5, "drift": {"kind": "linear", "to": 0.79}}
+    made = experiment([falling, rising], rounds=30)
+    simulation = Simulation(made.world, made.policies[0], range(1, 2))
+    simulation.play(30)
+    gaps = [abs((0.9 if r < 10 else 0.4) - (0.5 + 0.01 * r)) for r in range(30)]
+    assert simulation.books.worst_regret == pytest.approx(sum(gaps))

@@ -3,6 +3,7 @@
 from enum import IntEnum
 from typing import Any
 
+from core.engine.rule import Failure
 from core.engine.run import Reason
 from core.experiment.model import Values, World
 from core.luck import Luck, normal, split, uniform
@@ -99,7 +100,7 @@ class Scripted(Policy):
             faults += lane(self, index, False).fault
         return faults > 0
 
-    def failure(self) -> str | None:
+    def failure(self) -> Failure | None:
         for index in self.cells("fault").nonzero()[0][:1]:
             run = lane(self, index, False)
             causes = {
@@ -107,8 +108,7 @@ class Scripted(Policy):
                 Fault.INDEX: f"index {run.fault_value:g} is outside 0 to {run.arms - 1}",
                 Fault.ARM: f"pick chose arm {run.fault_value:g}, but they are 0 to {run.arms - 1}",
             }
-            place = f"line {run.fault_line}, " if run.fault_line else ""
-            return f"{place}round {run.fault_round:,}: {causes[Fault(run.fault)]}"
+            return Failure(run.fault_round, run.fault_line, causes[Fault(run.fault)])
         return None
 
     @classmethod

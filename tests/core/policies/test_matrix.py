@@ -7,11 +7,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from core.engine.books import Books
 from core.engine.simulation import Simulation
 from core.experiment.resolve import resolve
 from core.live.track import Track
+from core.native.compiled import Field, declared
 from core.parameters import LARGEST, Choice, Flag, Quantity, parameters_of
-from core.policies import POLICY_KINDS
+from core.policies import POLICY_KINDS, Policy
 from tests.helpers import document, known, log, result, standard_error, track
 
 pytestmark = pytest.mark.parametrize("kind", list(POLICY_KINDS))
@@ -119,9 +121,8 @@ def test_a_million_rounds(kind):
     made = track(**setting(kind, (0.1, 0.9), 10**6))
     simulation = Simulation(made.world, made.policy, range(1, 2))
     simulation.play(made.world.rounds)
-    policy, terms = simulation.peek()
-    assert not np.isnan(terms).any()
-    assert policy.pulls.sum() == made.world.rounds
+    assert not np.isnan(simulation.peek().terms).any()
+    assert simulation.books.pulls.sum() == made.world.rounds
 
 
 def test_learners_beat_uniform(kind):
@@ -193,3 +194,9 @@ def test_it_is_fully_declared(kind):
         [declared.title, declared.family, declared.summary, declared.source, declared.formula]
     )
     assert all(parameter.help for parameter in parameters_of(declared).values())
+
+
+def test_it_cannot_see_the_books_and_only_the_oracle_sees_the_truth(kind):
+    policy = track(**setting(kind)).explain(10).before
+    assert not [name for name in declared(Books, Field) if name in dir(Policy)]
+    assert policy.truth.any() == (kind == "oracle")

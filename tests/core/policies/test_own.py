@@ -116,7 +116,9 @@ def test_a_nan_score_names_its_round_and_spares_the_others():
     )
     session.go(1000)
     session.work(60)
-    assert str(session.failures[0]) == "formula: a score is not a number in round 21"
+    assert str(session.failures[0]) == (
+        "formula: run 1, round 21: the score of arm A is not a number (part_1 = nan)"
+    )
     assert ([each.name for each in session.tracks], session.cursor) == (["ucb1"], 1000)
 
 

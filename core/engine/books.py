@@ -1,0 +1,31 @@
+"""What the engine knows of each run, and no rule may see or change."""
+
+from core.native.compiled import ARMS, Field, WholeSetting
+from core.native.kernels import Kernel
+
+
+class Books(Kernel):
+    # The world.
+    most_parameters = WholeSetting()
+    parameters = Field(float, ARMS, "most_parameters")
+    drift_origin = Field(float, ARMS)
+    true_means = Field(float, ARMS)
+    best_mean = Field(float)
+    widest_gap = Field(float)
+
+    # This round.
+    top_score = Field(float)
+    tied = Field(int)
+    reward = Field(float)
+
+    # The run so far.
+    earned = Field(float)
+    regret = Field(float)
+    best_pulls = Field(float)
+
+    # What always pulling the worst arm would cost in all, should the arms now stay as they are.
+    worst_regret = Field(float)
+
+    # Only logged runs keep these.
+    ideal = Field(float)
+    leader = Field(int)

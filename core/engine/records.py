@@ -1,0 +1,79 @@
+"""The rows of the arrays that the loop reads and writes."""
+
+from core.native.compiled import Record
+
+
+class RuleAddresses(Record):
+    code: int
+    numbers: int
+    arrays: int
+    memory: int
+
+
+class Payer(Record):
+    """The addresses of an arm's machine code, and of the lists among its parameters."""
+
+    code: int
+    arrays: int
+
+
+class DrawnParameter(Record):
+    """`code` and `numbers` are the addresses of the distribution that it is drawn from."""
+
+    arm: int
+    parameter: int
+    code: int
+    numbers: int
+
+
+class DriftingParameter(Record):
+    """`since` is the round in which the parameter was last set. The rest is its `Drift`."""
+
+    arm: int
+    parameter: int
+    since: int
+    motion: int
+    size: float
+    period: float
+    low: float
+    high: float
+
+
+class LatePull(Record):
+    """A pull whose reward the policy does not know yet."""
+
+    arm: int
+    reward: float
+    score: float
+
+
+class LogRow(Record):
+    """One round of a single run."""
+
+    arm: int
+    reason: int
+    reward: float
+    gap: float  # How far the arm's true mean is below the best.
+    greedy: int  # 1 if no tried arm had a better estimate.
+
+    # Totals so far. `ideal` is what the benchmark earned, or was expected to.
+    earned: float
+    regret: float
+    ideal: float
+
+    # After the policy has learnt what arrived.
+    leader: int
+    event: int
+    event_arm: int
+    events: int
+
+
+class RunTotals(Record):
+    """The means across the runs at one round, each with its sum of squared deviations."""
+
+    earned: float
+    earned_squares: float
+    regret: float
+    regret_squares: float
+    best_pulls: float
+    best_pulls_squares: float
