@@ -11,7 +11,7 @@ from core.batch.verdicts import compare
 from core.engine.simulation import kernels_for
 from core.experiment.files import Source
 from core.formatting import counted, number
-from core.live.track import Track
+from core.live.track import Track, check_room
 from core.native import kernels
 from core.output import catalogue, records, tables
 from core.output.terminal import print_grid, progress, say
@@ -107,6 +107,7 @@ def trace(
     if not first <= last <= world.rounds:
         raise InputError(f"--from and --to must be in order, and within {world.rounds:,} rounds")
     policies = [experiment.policy(policy)] if policy else experiment.policies
+    check_room(world, policies)
     _load(kernels_for(world, policies))
     tracks = [Track(world, each, run) for each in policies]
     width = max(len(track.name) for track in tracks)

@@ -2,6 +2,7 @@
 
 import csv
 import json
+from types import SimpleNamespace
 
 import pytest
 
@@ -157,3 +158,20 @@ def test_names_stay_text_in_csv_and_on_the_terminal(cli, file, tmp_path):
     assert rows(tmp_path / "runs.csv")[0]["policy"] == "'=1+1"
     assert "[red]" in out
     assert "\x1b" not in out
+
+
+@pytest.mark.parametrize("command", ["run", "trace"])
+@pytest.mark.parametrize(
+    ("settings", "remedy"),
+    [
+        ({"feedback": {"delay": 10**9}}, "a shorter delay or batch"),
+        ({"policies": [{"kind": "sliding-window-ucb", "window": 10**9}]}, "a smaller window"),
+    ],
+)
+def test_work_that_would_not_fit_is_refused_with_its_cause(
+    cli, file, monkeypatch, command, settings, remedy
+):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=8 * 2**30))
+    assert f"8.0 GB are free. Use {remedy}" in cli(
+        command, file(rounds=10**9, **settings), fails=True
+    )

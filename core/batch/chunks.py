@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from core.engine.simulation import Flag, Simulation, run_bytes
+from core.engine.simulation import Flag, Simulation
+from core.engine.sizes import run_needs
 from core.experiment.model import Contender, World
 from core.native.calls import MOST_LANES
 from core.native.compiled import Floats, Rows
@@ -74,7 +75,8 @@ class Job:
         if not self.policy.kind.compiled:  # So that what it prints reads in order.
             return 1
         by_work = max(8, BLOCK_WORK // self.run_work // 8 * 8)
-        return max(1, min(MOST_LANES, by_work, BLOCK_BYTES // run_bytes(self.world, self.policy)))
+        by_memory = BLOCK_BYTES // run_needs(self.world, self.policy).total()
+        return max(1, min(MOST_LANES, by_work, by_memory))
 
     def chunks(self) -> list[range]:
         size = self.lanes * min(64, max(1, CHUNK_WORK // (self.lanes * self.run_work)))

@@ -1,19 +1,19 @@
 """Hands a batch's chunks to workers, and gathers their outcomes in order."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from time import perf_counter
 
 import numpy as np
-import psutil
 
-from core.batch.chunks import BLOCK_BYTES, Job, Outcome, simulate
+from core.batch.chunks import Job, Outcome, simulate
 from core.batch.results import Result
-from core.engine.simulation import RuleError, Simulation, kernels_for, run_bytes
+from core.engine.simulation import RuleError, Simulation, kernels_for
+from core.engine.sizes import run_needs
+from core.memory import check_memory
 from core.native.kernels import Kernel, usable_cores
-from core.problems import InputError
 
 RESULT_BYTES_PER_RUN = 24
 TRIAL_SECONDS = 0.003
@@ -89,18 +89,10 @@ class Batch:
                 self.cancel()
 
     def _check_memory(self) -> None:
-        states = (max(run_bytes(job.world, job.policy), BLOCK_BYTES) for job in self.jobs)
-        needed = sum(job.runs for job in self.jobs) * RESULT_BYTES_PER_RUN
-        check_memory(needed + self.workers * max(states, default=0))
-
-
-def check_memory(needed: int) -> None:
-    available = psutil.virtual_memory().available
-    if needed > available:
-        raise InputError(
-            f"This needs about {needed / 2**30:,.1f} GB of memory, and {available / 2**30:,.1f} GB "
-            "are free. Use fewer runs or policies, or a shorter delay"
-        )
+        blocks = (run_needs(job.world, job.policy, job.lanes * self.workers) for job in self.jobs)
+        needs = max(blocks, key=Counter.total, default=Counter[str]())
+        needs["fewer runs or policies"] = sum(job.runs for job in self.jobs) * RESULT_BYTES_PER_RUN
+        check_memory(needs)
 
 
 def estimate_seconds(jobs: Sequence[Job], workers: int) -> float:

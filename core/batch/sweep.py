@@ -14,7 +14,7 @@ from core import limits
 from core.arms import ARM_KINDS
 from core.batch.chunks import Job
 from core.batch.results import Result, Summary, summarise
-from core.batch.runner import RESULT_BYTES_PER_RUN, check_memory
+from core.batch.runner import RESULT_BYTES_PER_RUN
 from core.experiment.arm_entries import arm_names
 from core.experiment.editing import split_arms
 from core.experiment.files import Source
@@ -22,6 +22,7 @@ from core.experiment.model import Document, Experiment
 from core.experiment.policy_entries import policy_kind, policy_names
 from core.experiment.resolve import FEEDBACK, SETTINGS, resolve
 from core.formatting import listed, number
+from core.memory import check_memory
 from core.native.compiled import Floats
 from core.parameters import Choice, Flag, Parameter, Quantity, Whole, parameters_of
 from core.problems import InputError, suggestion
@@ -125,7 +126,7 @@ class Sweep:
             )
         arms = sum(map(len, arm_names(source.document)))
         runs = SETTINGS["runs"].clean(source.document.get("runs")) or 0
-        check_memory(size * (arms * ARM_BYTES + runs * RESULT_BYTES_PER_RUN))
+        check_memory({"fewer points": size * (arms * ARM_BYTES + runs * RESULT_BYTES_PER_RUN)})
         self.source, self.axes = source, axes
         base = _addressable(source.document, axes)
         self.points: list[tuple[dict[str, Any], Experiment]] = []

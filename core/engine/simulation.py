@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.engine.books import Books
 from core.engine.interpreter import Interpreter
 from core.engine.loop import NO_ARM, Loop, Task
 from core.engine.records import LatePull, LogRow, RuleAddresses, RunTotals
 from core.engine.schedule import Schedule, most_parameters
+from core.engine.sizes import books_rows, queue_rounds, rule_rows
 from core.experiment.model import Branch, Change, Contender, Draw, World
 from core.luck import run_keys
 from core.native import kernels
 from core.native.calls import prototype
-from core.native.compiled import Arguments, Floats, Rows, memory_rows, pack
+from core.native.compiled import Arguments, Floats, Rows, pack
 from core.policies import Policy
 from core.problems import InputError
 
@@ -71,26 +71,6 @@ def kernels_for(world: World, policies: Iterable[Contender]) -> list[type[kernel
         *draws,
     ]
     return list(dict.fromkeys(needed))
-
-
-def books_rows(world: World) -> int:
-    return memory_rows(Books, {"most_parameters": most_parameters(world)}, len(world.arms))
-
-
-def rule_rows(world: World, policy: Contender) -> int:
-    given = {**policy.values, **policy.kind.lengths(world, policy.values)}
-    return memory_rows(policy.kind, given, len(world.arms))
-
-
-def queue_rounds(world: World) -> int:
-    """The most pulls of a run that can be waiting at once."""
-    return min(world.batch + world.delay, world.rounds) if world.late else 0
-
-
-def run_bytes(world: World, policy: Contender) -> int:
-    """The size of one run's state."""
-    cells = books_rows(world) + rule_rows(world, policy)
-    return 8 * cells + LatePull.dtype.itemsize * queue_rounds(world)
 
 
 def _aligned_zeros(rows: int, columns: int) -> Floats:

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from time import perf_counter
 
-from core.batch.runner import check_memory
-from core.engine.simulation import RuleError, run_bytes
+from core.engine.simulation import RuleError
 from core.experiment.model import Branch, Contender, Experiment
 from core.live.breakpoints import Breakpoint
-from core.live.track import Track
+from core.live.track import Track, check_room
 
-STATES_KEPT = 16
 FIRST_STRIDE = 32
 LONGEST_STRIDE = 32_768
 STRIDE_SECONDS = 0.003
@@ -21,7 +19,7 @@ class Session:
     def __init__(self, experiment: Experiment, run: int = 1, previous: "Session | None" = None):
         """Tracks of `previous` that an edit has left alone are taken over."""
         self.experiment, self.world, self.run = experiment, experiment.world, run
-        check_memory(STATES_KEPT * sum(run_bytes(self.world, p) for p in experiment.policies))
+        check_room(self.world, experiment.policies)
         self._spare: list[Track] = list(previous.tracks) if previous else []
         self.tracks: list[Track] = []
         self.failures: dict[int, RuleError] = {}

@@ -5,22 +5,32 @@ memory is bounded however long the run is.
 """
 
 from bisect import bisect_right
-from collections import deque
+from collections import Counter, deque
+from collections.abc import Iterable
 from time import perf_counter
 
 import numpy as np
 
 from core.engine.records import LogRow
 from core.engine.simulation import Log, Simulation, State
+from core.engine.sizes import run_needs
 from core.experiment.model import Branch, Contender, World
 from core.live.explanation import Explanation
+from core.memory import check_memory
 from core.native.compiled import Floats
 
+STATES_KEPT = 16  # The fewest that a long run holds: checkpoints, recent states and its own.
 OVERVIEW_ROWS = 16_384
 CHECKPOINT_BYTES = 16 * 2**20
 CHECKPOINT_SECONDS = 0.001
 LONGEST_PIECE = 8192
 TRUTH_SAMPLES = 512
+
+
+def check_room(world: World, policies: Iterable[Contender]) -> None:
+    """Refuse to make tracks that would not fit in memory."""
+    needs = (run_needs(world, policy, STATES_KEPT) for policy in policies)
+    check_memory(sum(needs, Counter[str]()))
 
 
 class Track:

@@ -8,8 +8,8 @@ from itertools import islice
 
 import numpy as np
 
-from core.batch.runner import check_memory
 from core.experiment.model import Draw
+from core.memory import check_memory
 from core.native import kernels
 from core.native.compiled import Floats
 from core.plan.designs import Day, Design, World, leaders, play, true_rates
@@ -56,7 +56,9 @@ class Assessor:
         self.cancelled = False
         self._days_done = dict.fromkeys(Design, 0)
         waiting = min(plan.delay + plan.update_every, days_searched(plan)) + 8
-        check_memory(2 * 4 * plan.runs * len(plan.rates) * 16 * waiting)
+        check_memory(
+            {"fewer runs or a shorter delay": 2 * 4 * plan.runs * len(plan.rates) * 16 * waiting}
+        )
 
     @property
     def progress(self) -> float:
