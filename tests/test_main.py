@@ -175,3 +175,12 @@ def test_work_that_would_not_fit_is_refused_with_its_cause(
     assert f"8.0 GB are free. Use {remedy}" in cli(
         command, file(rounds=10**9, **settings), fails=True
     )
+
+
+def test_trace_takes_the_only_policy_of_a_kind_by_that_kind(cli, file):
+    path = file(policies=["thompson", {"kind": "ucb1", "c": 1}])
+    assert (
+        strict(cli("trace", path, "--policy", "ucb1", "--to", 1, "--json"))["policy"] == "ucb1 c=1"
+    )
+    several = cli("trace", "five-slots", "--policy", "epsilon-greedy", fails=True)
+    assert "Choose from: epsilon-greedy 0.3, epsilon-greedy 0.5, epsilon-greedy 0.7." in several

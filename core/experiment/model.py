@@ -242,7 +242,12 @@ class Experiment:
     sweep: tuple[str, ...] = ()
 
     def policy(self, name: str) -> Contender:
+        """The policy of that name or, failing that, the only one of that kind."""
         names = [policy.name for policy in self.policies]
-        if name not in names:
-            raise InputError(f'There is no policy named "{name}". {suggestion(name, names)}')
-        return self.policies[names.index(name)]
+        if name in names:
+            return self.policies[names.index(name)]
+        alike = [policy for policy in self.policies if policy.kind.kind == name]
+        if len(alike) == 1:
+            return alike[0]
+        hint = suggestion("" if alike else name, [policy.name for policy in alike] or names)
+        raise InputError(f'There is no policy named "{name}". {hint}')
