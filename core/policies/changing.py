@@ -1,6 +1,6 @@
 """Policies for arms that change: they forget, or watch for a change and start afresh."""
 
-from math import ceil, log, sqrt
+from math import ceil, inf, log, sqrt
 
 from core.engine.run import Event, Reason
 from core.experiment.model import Values, World
@@ -118,6 +118,15 @@ class DiscountedThompson(Adaptive, PosteriorSampler):
 
 class Restarting(Adaptive):
     unbounded_alternative = "sliding-window-ucb"
+
+    lower_bound = Field(float, ARMS)
+
+    def recommend(self) -> int:
+        """The arm that it is surest pays well. Counts mislead: a restart clears only one arm's."""
+        for arm in range(self.arms):
+            n = self.n[arm]
+            self.lower_bound[arm] = self.mean[arm] - 1 / sqrt(n) if n else -inf
+        return self.largest(self.lower_bound)
 
     def check_rate(self) -> float:
         raise NotImplementedError
