@@ -175,6 +175,9 @@ class Sampling(Policy):
     coin = Field(float)
 
     def pick(self) -> None:
+        self.draw_arm()
+
+    def draw_arm(self) -> None:
         self.coin = left = uniform(self.luck(0))
         self.reason = Reason.DRAWN
         for arm in range(self.arms):  # Should rounding leave some over, the top scorer stays.

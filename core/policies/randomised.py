@@ -1,10 +1,14 @@
 """Policies that explore by favouring good arms only on average."""
 
 from math import ceil, exp, inf, sqrt
+from typing import Any
+
+import numpy as np
 
 from core.engine.run import Reason
+from core.experiment.model import Values, World
 from core.luck import binomial, gumbel
-from core.native.compiled import ARMS, Field
+from core.native.compiled import ARMS, Field, Floats, WholeSetting
 from core.parameters import Flag, Number
 from core.policies.base import CHANCE, MEAN, Bounds, Policy, Sampling, Term, reward_scale
 
@@ -48,6 +52,9 @@ class Softmax(Weighted):
     )
     scale = reward_scale()
 
+    # An untried arm's mean counts as 0, which is a fair guess only if rewards lie from 0 to 1.
+    first_pulls = WholeSetting()
+
     formula = ("weight = exp(mean / (scale * temperature) - top)", "chance = weight / all_weights")
     terms = (CHANCE, Term("mean", "The average reward so far"), WEIGHT)
     sentences = {Reason.DRAWN: "It drew {arm}, whose mean of {mean} gave it a chance of {chance}."}
@@ -56,7 +63,20 @@ class Softmax(Weighted):
         return float(self.mean[arm] / (self.scale * self.temperature))
 
     def score(self, arm: int) -> tuple[float, ...]:
-        return self.share(arm), self.mean[arm], self.weights[arm]
+        chance = inf if self.first_pulls and self.n[arm] == 0 else self.share(arm)
+        return chance, self.mean[arm], self.weights[arm]
+
+    def pick(self) -> None:
+        if self.reason != Reason.FIRST_PULL:
+            self.draw_arm()
+
+    def chances(self) -> Floats:
+        untried = self.scores == inf
+        return np.asarray(untried / untried.sum()) if untried.any() else super().chances()
+
+    @classmethod
+    def derived(cls, world: World, values: Values) -> dict[str, Any]:
+        return {"first_pulls": world.unbounded_arm is not None}
 
 
 class Gradient(Weighted):
