@@ -6,14 +6,16 @@ import os
 import sys
 from dataclasses import replace
 from enum import StrEnum
+from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from core import VERSION, limits
 from core.problems import InputError, explain
+from core.typed_numbers import read_number
 
 if TYPE_CHECKING:
     from core.experiment.files import Source
@@ -27,12 +29,42 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
+
+def _number(text: object, whole: bool = False) -> int | float:
+    try:
+        return read_number(str(text), whole=whole)
+    except InputError as error:
+        raise typer.BadParameter(explain(error)) from None
+
+
+def _number_option(help: str) -> Any:
+    return Option(parser=_number, metavar="X", help=help)
+
+
+def _whole_option(*names: str, help: str, low: float = -inf, high: float = inf) -> Any:
+    def parse(text: object) -> int | float:
+        value = _number(text, whole=True)
+        if value < low:
+            raise typer.BadParameter(f"it must be at least {low:,}, not {value:,}")
+        if value > high:
+            raise typer.BadParameter(f"it must be at most {high:,}, not {value:,}")
+        return value
+
+    return Option(*names, parser=parse, metavar="N", help=help)
+
+
 File = Annotated[str, Argument(metavar="FILE", help="An experiment file, or an example's name.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
-Runs = Annotated[int | None, Option(min=1, max=limits.RUNS, help="Override the file's runs.")]
-Rounds = Annotated[int | None, Option(min=1, max=limits.ROUNDS, help="Override its rounds.")]
-Seed = Annotated[int | None, Option(min=0, max=limits.SEED, help="Override its seed.")]
-Threads = Annotated[int | None, Option(min=1, max=1024, help="By default, one for each core.")]
+Runs = Annotated[
+    int | None, _whole_option(low=1, high=limits.RUNS, help="Override the file's runs.")
+]
+Rounds = Annotated[
+    int | None, _whole_option(low=1, high=limits.ROUNDS, help="Override its rounds.")
+]
+Seed = Annotated[int | None, _whole_option(low=0, high=limits.SEED, help="Override its seed.")]
+Threads = Annotated[
+    int | None, _whole_option(low=1, high=1024, help="By default, one for each core.")
+]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 PolicyFiles = Annotated[
     list[Path] | None,
@@ -108,10 +140,12 @@ def run(
 @app.command()
 def trace(
     file: File,
-    run: Annotated[int, Option(min=1, max=limits.RUNS, help="Which run.")] = 1,
+    run: Annotated[int, _whole_option(low=1, high=limits.RUNS, help="Which run.")] = 1,
     policy: Annotated[str | None, Option(help="Only the policy of this name.")] = None,
-    first: Annotated[int, Option("--from", min=1, help="The first round to show.")] = 1,
-    last: Annotated[int | None, Option("--to", min=1, help="The last round to show.")] = None,
+    first: Annotated[int, _whole_option("--from", low=1, help="The first round to show.")] = 1,
+    last: Annotated[
+        int | None, _whole_option("--to", low=1, help="The last round to show.")
+    ] = None,
     rounds: Rounds = None,
     seed: Seed = None,
     policy_files: PolicyFiles = None,
@@ -197,14 +231,24 @@ def advise(
 def plan(
     file: Annotated[str | None, Argument(metavar="[FILE]", help="Take its plan and rates.")] = None,
     rates: Annotated[str | None, Option(help="Such as 0.03,0.033; the control first.")] = None,
-    visitors: Annotated[int | None, Option(help="Visitors a day.")] = None,
-    days: Annotated[int | None, Option(help="How long the experiment lasts.")] = None,
-    update_every: Annotated[int | None, Option(help="Days between updates of the split.")] = None,
-    delay: Annotated[int | None, Option(help="Days that a conversion takes to arrive.")] = None,
-    least_share: Annotated[float | None, Option(help="The share that every arm keeps.")] = None,
-    weekly_swing: Annotated[float | None, Option(help="0.2 moves all rates by ±20%.")] = None,
-    test_days: Annotated[int | None, Option(help="Days of testing before a roll-out.")] = None,
-    runs: Annotated[int | None, Option(help="How often to simulate each design.")] = None,
+    visitors: Annotated[int | None, _whole_option(help="Visitors a day.")] = None,
+    days: Annotated[int | None, _whole_option(help="How long the experiment lasts.")] = None,
+    update_every: Annotated[
+        int | None, _whole_option(help="Days between updates of the split.")
+    ] = None,
+    delay: Annotated[
+        int | None, _whole_option(help="Days that a conversion takes to arrive.")
+    ] = None,
+    least_share: Annotated[
+        float | None, _number_option(help="The share that every arm keeps.")
+    ] = None,
+    weekly_swing: Annotated[
+        float | None, _number_option(help="0.2 moves all rates by ±20%.")
+    ] = None,
+    test_days: Annotated[
+        int | None, _whole_option(help="Days of testing before a roll-out.")
+    ] = None,
+    runs: Annotated[int | None, _whole_option(help="How often to simulate each design.")] = None,
     seed: Seed = None,
     as_json: Json = False,
     report: Annotated[Path | None, Option(help="Write an HTML report.")] = None,
@@ -233,7 +277,7 @@ def screenshot(
     file: File,
     out: Annotated[Path, Argument(metavar="OUT.png")],
     view: View = View.live,
-    round: Annotated[int | None, Option(min=0, help="By default, the last round.")] = None,
+    round: Annotated[int | None, _whole_option(low=0, help="By default, the last round.")] = None,
     policy: Annotated[str | None, Option(help="The policy to explain.")] = None,
     size: Annotated[str, Option(metavar="WxH")] = "1366x768",
     theme: Theme = Theme.light,

@@ -7,7 +7,6 @@ from typing import Any
 from core.data import columns
 from core.data.advice import Advice
 from core.data.advice import advise as work_out_advice
-from core.data.cells import parse
 from core.data.importing import imported
 from core.data.observations import observe
 from core.data.sheet import read_sheet
@@ -20,6 +19,7 @@ from core.plan.findings import Findings
 from core.plan.model import read_plan
 from core.problems import InputError
 from core.storage import check_writable
+from core.typed_numbers import read_numbers
 
 Named = dict[str, str | None]
 
@@ -60,9 +60,7 @@ def _print_advice(advice: Advice) -> None:
 def plan(source: Source, options: dict[str, Any], as_json: bool, report: Path | None) -> None:
     given = {key: value for key, value in options.items() if value is not None}
     if "rates" in given:
-        typed = given["rates"]
-        words = typed.replace(",", ".").split(";") if ";" in typed else typed.split(",")
-        given["rates"] = [_rate(word) for word in words]
+        given["rates"] = _rates(given["rates"])
     saved = source.document.get("plan", {})
     source = source.overridden(plan=saved | given if isinstance(saved, dict) else saved)
     world = None
@@ -89,7 +87,8 @@ def plan(source: Source, options: dict[str, Any], as_json: bool, report: Path | 
         say(f"\n{findings.verdict}")
 
 
-def _rate(word: str) -> float:
-    if (rate := parse(word, False)) is None:
-        raise InputError(f'--rates takes numbers such as 0.03,0.033 or 3%,3.3%, not "{word}"')
-    return rate
+def _rates(text: str) -> list[float]:
+    try:
+        return read_numbers(text)
+    except InputError as error:
+        raise InputError(f"--rates takes numbers such as 0.03,0.033 or 3%,3.3%. {error}") from None

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from core.native.compiled import Array, Attribute, Setting, declared, per_class
+from core.typed_numbers import read_number, read_numbers
 
 if TYPE_CHECKING:
     from core.experiment.model import Values, World
@@ -42,6 +43,10 @@ class Parameter(Attribute):
         """The value as the engine wants it, or None if it is not allowed."""
         raise NotImplementedError
 
+    def read(self, text: str) -> Any:
+        """The value that someone means by typing this, allowed or not. May raise InputError."""
+        return text
+
 
 class Quantity(Parameter, Setting[T]):
     """A number from `low` to `high`. With a default of None it is optional, and NaN if absent."""
@@ -72,6 +77,9 @@ class Quantity(Parameter, Setting[T]):
         if not self.low <= value <= self.high or (self.python_type is int and value % 1):
             return None
         return self.python_type(value)
+
+    def read(self, text: str) -> Any:
+        return read_number(text, whole=self.python_type is int)
 
     def encode(self, value: Any) -> float:
         return math.nan if value is None else float(value)
@@ -151,6 +159,9 @@ class Numbers(Parameter, Array):
             return None
         low, high = self.item.low, self.item.high
         return value if all(low <= item <= high for item in value) else None
+
+    def read(self, text: str) -> Any:
+        return read_numbers(text)
 
 
 @per_class

@@ -89,7 +89,7 @@ def take_screenshot(
 
     experiment = source.experiment()
     entry = experiment.policy(policy).entry if policy else experiment.policies[0].entry
-    match = re.fullmatch(r"(\d{3,4})[x×](\d{3,4})", size.lower())
+    match = re.fullmatch(r"(\d{3,4})[x×ｘ](\d{3,4})", size.lower())
     if not match:
         raise InputError(
             f'--size must be a width and a height from 100 to 9999, as in 1366x768, not "{size}"'

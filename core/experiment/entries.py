@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 from core.parameters import Parameter
-from core.problems import Place, Problem, suggestion
+from core.problems import InputError, Place, Problem, suggestion
+from core.typed_numbers import AmbiguousNumberError
 
 T = TypeVar("T")
 OFTEN_APPENDED = ("runs", "seed", "title", "notes")
@@ -43,7 +44,7 @@ class Entry:
             return parameter.default
         value = parameter.clean(self.content[key])
         if value is None:
-            self.complain(f"must be {parameter.allowed}, not {_shown(self.content[key])}", key)
+            self.complain(objection(parameter, self.content[key]), key)
             return parameter.default
         return value
 
@@ -90,6 +91,18 @@ class Entry:
         else:
             for index, item in enumerate(items):
                 yield Entry(item, (*self.place, key, index), self.problems)
+
+
+def objection(parameter: Parameter, value: object) -> str:
+    """Why the parameter cannot take this value."""
+    if isinstance(value, str):  # A field keeps as text what it could not read.
+        try:
+            parameter.read(value)
+        except AmbiguousNumberError as ambiguity:
+            return str(ambiguity)
+        except InputError:
+            pass
+    return f"must be {parameter.allowed}, not {_shown(value)}"
 
 
 def _shown(value: object) -> str:

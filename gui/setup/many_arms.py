@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QPlainTextEdit, QWidget
 
 from core.experiment import editing, many_arms
 from core.experiment.arm_entries import COUNT
+from core.experiment.entries import objection
 from core.experiment.model import Document
 from core.parameters import Number
 from core.problems import InputError
@@ -67,7 +68,8 @@ class ManyArmsDialog(QDialog):
         for edit in (self.count, self.low, self.high):
             numbers.append(edit.parameter.clean(edit.value))
             if numbers[-1] is None:
-                raise InputError(f"{edit.accessibleName()} must be {edit.parameter.allowed}")
+                cause = objection(edit.parameter, edit.text())
+                raise InputError(f"{edit.accessibleName()}: {cause}")
         return WAYS[self.way.currentText()](self.kind.currentText(), *numbers)
 
     def _make(self, replace: bool) -> None:

@@ -1,43 +1,23 @@
 """Values as they are typed. Unlike a spin box, this holds 0.0005 and any seed."""
 
-import re
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit
 
-from core.parameters import Numbers, Parameter, Quantity, Text, Whole
+from core.parameters import Numbers, Parameter, Quantity, Text
+from core.problems import InputError
 from gui.widgets.controls import described, restyle
-
-GROUPED = re.compile(r"[1-9]\d{0,2}([, ]\d{3})+")
 
 
 def parse(text: str, parameter: Parameter) -> Any:
-    """None for nothing. What is not a number stays text, for the checks to complain of."""
+    """None for nothing. What cannot be read stays text, for the checks to complain of."""
     text = text.strip()
-    if not text or isinstance(parameter, Text):
-        return text or None
-    if isinstance(parameter, Numbers) and ";" in text:  # Then a comma is a decimal one.
-        return [parse(word, parameter.item) for word in text.split(";") if word.strip()]
-    if isinstance(parameter, Numbers):
-        return [_number(word) for word in re.split(r"[\s,]+", text.strip("[],"))]
-    if GROUPED.fullmatch(text):  # "1,500" is a count of things, but a doubtful amount.
-        return _number(re.sub("[, ]", "", text)) if isinstance(parameter, Whole) else text
-    value = _number(text.replace(",", "."))
-    if isinstance(parameter, Whole) and isinstance(value, float):
-        return parameter.clean(value) or value
-    return text if isinstance(value, str) else value
-
-
-def _number(word: str) -> Any:
-    word = word.replace("−", "-")
-    for read in (int, float, lambda text: float(text.removesuffix("%") + "e-2")):
-        try:
-            return read(word)
-        except ValueError:
-            continue
-    return word
+    try:
+        return parameter.read(text) if text else None
+    except InputError:
+        return text
 
 
 def spell(value: Any) -> str:

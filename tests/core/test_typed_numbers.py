@@ -1,5 +1,7 @@
 """What people type is read as they meant it, or refused."""
 
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -92,3 +94,19 @@ def test_a_list_that_reads_two_ways_is_refused(text):
 @given(st.lists(st.floats(-1e15, 1e15) | st.integers(), min_size=1), st.sampled_from([",", ", "]))
 def test_numbers_as_python_writes_them_read_back_exactly(values, separator):
     assert read_numbers(separator.join(map(str, values))) == values
+
+
+def test_options_are_read_in_the_same_way(cli):
+    options = ["--rounds", "2.000", "--runs", "２", "--seed", "1,234", "--threads", "１"]
+    out = json.loads(cli("run", "five-slots", *options, "--json"))
+    assert (out["rounds"], out["runs"], out["seed"]) == (2000, 2, 1234)
+    assert "at most 1,024" in cli("run", "five-slots", "--threads", "2.000", fails=True)
+
+
+def test_a_plan_is_the_same_however_its_numbers_are_typed(cli):
+    def plan(rates, visitors, share):
+        options = ["--rates", rates, "--visitors", visitors, "--least-share", share]
+        return cli("plan", *options, "--days", 2, "--runs", 100, "--json")
+
+    assert plan("０，７％；２％", "3.000", "１０％") == plan("0.007,0.02", "3000", "0.1")
+    assert "ambiguous" in cli("plan", "--rates", "0,7%,0,8%", fails=True)

@@ -159,3 +159,16 @@ def test_what_is_half_typed_goes_to_its_own_arm(user, window, qtbot):
     qtbot.mouseClick(window.windowHandle(), LEFT, pos=remove.mapTo(window, remove.rect().center()))
     user.settle()
     assert means(window) == [0.3, 0.3, 0.3, 0.9]
+
+
+def test_fields_read_what_was_meant_or_name_the_ambiguity(launch):
+    user = launch(document([0.5, {"kind": "discrete", "values": [0, 1]}]))
+    user.type("Rounds", "3.000")
+    (edit := user.find("p of arm 1")).selectAll()
+    edit.insert("７％")
+    user.qtbot.keyClick(edit, Qt.Key.Key_Return)
+    user.settle()
+    assert (user.window.player.session.world.rounds, means(user.window)[0]) == (3000, 0.07)
+    user.click("All settings of arm 2")
+    user.type("values", "3,000, 4,500")
+    assert "Write 3000 or 3.000" in user.window.setup.arms.rows[1].complaints.text()
