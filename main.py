@@ -90,7 +90,8 @@ def _open(file: str, policy_files: list[Path] | None, **overrides: int | None) -
     from core.policies.own.file import load_into
 
     source = open_experiment(file).overridden(**overrides)
-    return replace(source, document=load_into(source.document, policy_files or []))
+    paths = tuple(policy_files or ())
+    return replace(source, document=load_into(source.document, paths), also_read=paths)
 
 
 def _show_version(wanted: bool) -> None:

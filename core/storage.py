@@ -1,10 +1,11 @@
 """Where files live, and how they are written safely."""
 
+import errno
 import os
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,6 +16,8 @@ from core.problems import InputError
 # What editors and spreadsheets save. Offered every encoding, short files are guessed wrongly.
 ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252", "cp932"]
 RESOURCES = Path(__file__).parent.parent / "resources"
+STDOUT, STDERR = 1, 2
+DESCRIPTOR_FOLDERS = (Path("/dev/fd"), Path("/proc/self/fd"))
 
 
 def cache_folder() -> Path:
@@ -55,12 +58,19 @@ def read_text(path: Path, most_bytes: int, *, any_encoding: bool = False) -> str
 
 @contextmanager
 def atomic_file(path: Path) -> Iterator[BinaryIO]:
-    """Whatever happens on the way, `path` holds either its old content or all of the new."""
-    if path.exists() and not path.is_file():  # A pipe or a device must not be replaced.
-        with path.open("wb") as file:
+    """Whatever happens on the way, `path` holds either its old content or all of the new.
+
+    A stream, such as a pipe or standard output, is written to as it is and never replaced.
+    """
+    if _is_stream(path):
+        descriptor = _descriptor_of(path)
+        # Opening it afresh would lose the shell's place in a file that output is redirected to.
+        with path.open("wb") if descriptor is None else open(os.dup(descriptor), "wb") as file:
             yield file
         return
-    target = path.resolve()
+    target = Path(os.path.realpath(path))
+    if _is_read_only(target):  # Replacing a file needs only its folder's permission.
+        raise PermissionError(errno.EACCES, "the file is read-only", str(path))
     draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         with draft.open("xb") as file:
@@ -84,11 +94,53 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 def check_writable(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> None:
     """Refuse, before any work is done, outputs that would fail or would destroy something."""
-    taken = {path.resolve() for path in inputs}
+    taken = {_identity(path) for path in inputs}
     for path in filter(None, outputs):
-        if path.is_dir() or not path.absolute().parent.is_dir():
-            cause = "it is a folder" if path.is_dir() else "its folder does not exist"
-            raise InputError(f"Cannot write {path}: {cause}")
-        if path.resolve() in taken:
-            raise InputError(f"Cannot write {path}: this command already reads or writes it")
-        taken.add(path.resolve())
+        if obstacle := _obstacle(path):
+            raise InputError(f"Cannot write {path}: {obstacle}")
+        if _identity(path) in taken:
+            raise InputError(f"Cannot write {path}: Banditscope already reads or writes that file")
+        if not _is_stream(path):  # A stream can take one output after another.
+            taken.add(_identity(path))
+
+
+def _obstacle(path: Path) -> str | None:
+    if os.path.isdir(path):
+        return "it is a folder"
+    if _is_stream(path):
+        return None
+    target = Path(os.path.realpath(path))
+    if not os.path.isdir(target.parent):
+        return "its folder does not exist"
+    if _is_read_only(target):
+        return "the file is read-only"
+    if _is_read_only(target.parent):
+        return "its folder is read-only"
+    return None
+
+
+def _identity(path: Path) -> tuple[int, int] | str:
+    """The same for every name of one file, links included."""
+    if not os.path.exists(path):
+        return os.path.realpath(path)
+    status = path.stat()
+    return status.st_dev, status.st_ino
+
+
+def _is_read_only(path: Path) -> bool:
+    return os.path.exists(path) and not os.access(path, os.W_OK)
+
+
+def _is_stream(path: Path) -> bool:
+    return os.path.exists(path) and (not path.is_file() or _descriptor_of(path) is not None)
+
+
+def _descriptor_of(path: Path) -> int | None:
+    """The descriptor by which this process was handed the file, as /dev/stdout is by 1."""
+    if path.parent in DESCRIPTOR_FOLDERS and path.name.isdecimal():
+        return int(path.name)
+    for descriptor in (STDOUT, STDERR):
+        with suppress(OSError):  # It may be closed.
+            if os.path.samestat(path.stat(), os.fstat(descriptor)):
+                return descriptor
+    return None

@@ -140,6 +140,9 @@ class MainWindow(QMainWindow):
         working = any(worker.busy for worker in self.findChildren(Background))
         return working or self.player.active
 
+    def files_in_use(self) -> list[Path]:
+        return [*self.model.source.inputs(), *self.policy_files.paths]
+
     def welcome(self) -> None:
         if not self.recovery.offer(self.banner, self.files) and not preferences().value("hinted"):
             preferences().setValue("hinted", True)

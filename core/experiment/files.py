@@ -20,11 +20,15 @@ DEEPEST = 8
 
 @dataclass(frozen=True)
 class Source:
-    """A document, with the text that it came from: saving keeps that text's comments."""
+    """A document, with the text that it came from: saving keeps that text's comments.
+
+    `also_read` are the policy files that were loaded for it, and any data that it was made from.
+    """
 
     document: Document
     path: Path | None = None
     text: str = ""
+    also_read: tuple[Path, ...] = ()
 
     @property
     def folder(self) -> Path:
@@ -38,10 +42,15 @@ class Source:
         name = self.path.name if self.path else "The experiment"
         return resolve(self.document, self.folder).strictly(name)
 
+    @property
+    def table_path(self) -> Path | None:
+        table = self.document.get("table")
+        file = table.get("file") if isinstance(table, dict) else None
+        return self.folder / file.strip() if isinstance(file, str) else None
+
     def inputs(self) -> list[Path]:
-        """The files that a sound experiment reads."""
-        table = [self.folder / self.document["table"]["file"]] if "table" in self.document else []
-        return [*([self.path] if self.path else []), *table]
+        """The files that no output may replace."""
+        return [path for path in (self.path, self.table_path, *self.also_read) if path]
 
     def changed_on_disk(self) -> bool:
         """Whether something else has written to the file since it was opened or saved."""
@@ -131,7 +140,7 @@ def moved(source: Source, path: Path) -> Source:
         ):
             near = os.path.relpath(target, folder) if target.anchor == folder.anchor else target
             document = document | {"table": table | {"file": Path(near).as_posix()}}
-    return Source(document, path, source.text)
+    return replace(source, document=document, path=path)
 
 
 def save(source: Source, path: Path) -> Source:

@@ -5,18 +5,32 @@ import re
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
-from PySide6.QtCore import Qt, qVersion
+from PySide6.QtCore import QObject, Qt, qVersion
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QMessageBox, QPlainTextEdit, QWidget
 
 from core import VERSION
 from core.problems import InputError, explain
+from core.storage import check_writable
 from gui.background import Background
 from gui.shell.preferences import preferences
 from gui.widgets.controls import button, column, described, label, row
 
 Answer = QMessageBox.StandardButton
+
+
+@runtime_checkable
+class UsesFiles(Protocol):
+    def files_in_use(self) -> list[Path]: ...
+
+
+def files_in_use(part: QObject | None) -> list[Path]:
+    """What the window that this is a part of reads, and so must not be written over."""
+    if isinstance(part, UsesFiles):
+        return part.files_in_use()
+    return files_in_use(part.parent()) if part else []
 
 
 def ask_path(parent: QWidget, title: str, pattern: str, suggested: str = "") -> Path | None:
@@ -45,6 +59,7 @@ def save_as(
 ) -> None:
     if path := ask_path(parent, f"Save {kind}", f"{kind} (*.{suffix})", file_name(name, suffix)):
         try:
+            check_writable([path], files_in_use(parent))
             write(path)
         except (InputError, OSError) as error:
             tell(parent, "Not saved", explain(error))

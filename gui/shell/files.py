@@ -12,6 +12,7 @@ from core.experiment.files import Source
 from core.experiment.resolve import resolve
 from core.output import catalogue
 from core.problems import InputError, explain
+from core.storage import check_writable
 from gui.background import Background
 from gui.model import Model
 from gui.shell import dialogs
@@ -98,7 +99,9 @@ class Files(QObject):
 
     def _save(self, path: Path) -> bool:
         self.commit_typing()
+        own = self.model.source.path
         try:
+            check_writable([path], [p for p in dialogs.files_in_use(self.window) if p != own])
             self.model.source = files.save(self.model.source, path)
         except (InputError, OSError) as error:
             self.banner.warn(f"Not saved. {explain(error)}")

@@ -27,6 +27,10 @@ class PolicyFiles(QObject):
         self._watcher.directoryChanged.connect(lambda: self._timer.start())
         self._timer.timeout.connect(self._reload)
 
+    @property
+    def paths(self) -> list[Path]:
+        return list(self._stamps)
+
     def ask_to_add(self) -> None:
         if path := dialogs.ask_path(
             self.window, "Add a policy file (it will be run)", "Python (*.py)"

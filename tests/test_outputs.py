@@ -1,0 +1,121 @@
+"""No output destroys a file, and one that cannot be written is refused before the work."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from core.experiment.files import Source, save
+from core.policies.own.file import TEMPLATE
+from core.problems import InputError
+from core.storage import check_writable
+from tests.helpers import document, table_file
+
+MAIN = Path(__file__).parents[1] / "main.py"
+NOBODY = 65534
+posix_only = pytest.mark.skipif(os.name != "posix", reason="Needs POSIX links, modes or devices")
+
+
+def same_name(path):
+    return path
+
+
+def hard_link(path):
+    (link := path.with_name("link")).hardlink_to(path)
+    return link
+
+
+def symlink(path):
+    (link := path.with_name("link")).symlink_to(path)
+    return link
+
+
+@pytest.mark.parametrize("alias", [same_name, hard_link, pytest.param(symlink, marks=posix_only)])
+@pytest.mark.parametrize(
+    ("command", "victim"),
+    [
+        ("run mine.toml --policy-file mine.py --per-run", "mine.py"),
+        ("run mine.toml --policy-file mine.py --report", "mine.py"),
+        ("run mine.toml --curves", "table.csv"),
+        ("screenshot mine.toml --policy-file mine.py", "mine.py"),
+        ("plan mine.toml --report", "mine.toml"),
+        ("import table.csv --table --force -o", "table.csv"),
+    ],
+)
+def test_no_input_is_written_over(cli, tmp_path, monkeypatch, command, victim, alias):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(TEMPLATE, "mine.py")
+    table_file(tmp_path, [[1, 0], [0, 1], [1, 1]])
+    save(
+        Source({"table": {"file": "table.csv"}, "policies": [{"kind": "ucb1"}]}), Path("mine.toml")
+    )
+    before = Path(victim).read_bytes()
+    assert "already reads" in cli(*command.split(), alias(Path(victim)), fails=True)
+    assert Path(victim).read_bytes() == before
+
+
+def test_two_outputs_cannot_share_a_file(cli, tmp_path):
+    out = tmp_path / "out.csv"
+    assert "already" in cli("run", "five-slots", "--per-run", out, "--curves", out, fails=True)
+
+
+@posix_only
+@pytest.mark.parametrize(("mode", "kept"), [("a", ["Monday"]), ("w", [])])
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1"])
+def test_redirected_output_keeps_its_place_in_the_log(tmp_path, name, mode, kept):
+    path = save(Source(document([1], rounds=7, runs=1)), tmp_path / "mine.toml").path
+    (log := tmp_path / "log.txt").write_text("Monday\n")
+    with log.open(mode) as file:
+        line = [sys.executable, MAIN, "run", path, "--per-run", name]
+        subprocess.run(line, stdout=file, check=True)
+    lines = log.read_text().splitlines()
+    assert lines[: len(kept) + 1] == [*kept, "run,policy,reward,regret"]
+    assert lines[len(kept) + 2].startswith("Experiment: 1 arm, 7 rounds")
+
+
+@contextmanager
+def ordinary_user():
+    """Root may write anything, so it stands down for the while."""
+    if os.getuid() != 0:
+        yield
+        return
+    os.setreuid(NOBODY, 0)  # Permission is checked for the real user.
+    try:
+        yield
+    finally:
+        os.setreuid(0, 0)
+
+
+@pytest.fixture
+def open_folder():
+    """Unlike `tmp_path`, a folder that any user can reach."""
+    with tempfile.TemporaryDirectory() as name:
+        os.chmod(name, 0o777)
+        yield Path(name)
+
+
+@posix_only
+def test_a_read_only_file_is_not_replaced(open_folder):
+    (path := open_folder / "final.toml").write_text("# Final")
+    path.chmod(0o444)
+    with ordinary_user():
+        check_writable([open_folder / "other.toml"], [])
+        with pytest.raises(InputError, match="file is read-only"):
+            check_writable([path], [])
+        with pytest.raises(PermissionError):
+            save(Source(document()), path)
+    assert path.read_text() == "# Final"
+
+
+@posix_only
+def test_an_unwritable_folder_is_refused_before_the_work(cli, open_folder, monkeypatch):
+    monkeypatch.setattr("core.commands.simulate", lambda *_: pytest.fail("The work began"))
+    open_folder.chmod(0o555)
+    with ordinary_user():
+        message = cli("run", "five-slots", "--curves", open_folder / "x.csv", fails=True)
+    assert "folder is read-only" in message
