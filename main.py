@@ -299,7 +299,8 @@ def main(arguments: list[str] | None = None) -> None:
         if stream is None:  # A windowed build on Windows has no standard streams.
             setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
         elif isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # Redirected output would otherwise get Windows' code page, which lacks most letters.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
 
     arguments = sys.argv[1:] if arguments is None else arguments
     commands = [c.name or getattr(c.callback, "__name__", "") for c in app.registered_commands]
@@ -311,6 +312,9 @@ def main(arguments: list[str] | None = None) -> None:
         app(["window"] * windowed + arguments, prog_name="banditscope")
     except (InputError, OSError) as error:
         print(f"Error: {explain(error)}", file=sys.stderr)
+        sys.exit(2)
+    except MemoryError:
+        print("Error: There is not enough memory for a job of this size.", file=sys.stderr)
         sys.exit(2)
 
 

@@ -119,3 +119,16 @@ def test_an_unwritable_folder_is_refused_before_the_work(cli, open_folder, monke
     with ordinary_user():
         message = cli("run", "five-slots", "--curves", open_folder / "x.csv", fails=True)
     assert "folder is read-only" in message
+
+
+def test_redirected_output_is_utf8_whatever_the_code_page(tmp_path):
+    made = document([{"kind": "bernoulli", "p": 1, "name": "青い広告"}], rounds=1)
+    line = [sys.executable, MAIN, "trace", save(Source(made), tmp_path / "mine.toml").path]
+    ran = subprocess.run(line, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True)
+    assert "青い広告 paid 1" in ran.stdout.decode()
+
+
+def test_running_out_of_memory_is_one_sentence(cli, monkeypatch):
+    monkeypatch.setattr("core.commands.simulate", lambda *_: bytearray(2**62))
+    message = cli("run", "five-slots", fails=True)
+    assert message == "Error: There is not enough memory for a job of this size.\n"
