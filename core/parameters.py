@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from core.native.compiled import Array, Attribute, Setting, declared, per_class
+from core.problems import one_line
 from core.typed_numbers import read_number, read_numbers
 
 if TYPE_CHECKING:
@@ -134,6 +135,17 @@ class Text(Parameter):
 
     def clean(self, value: object) -> Any:
         return value.strip() if isinstance(value, str) and len(value) <= self.longest else None
+
+
+class Name(Text):
+    """Text on one line. A file may hold any characters, so those that cannot show are spelt out."""
+
+    def clean(self, value: object) -> Any:
+        text = super().clean(value)
+        return text and one_line(text)
+
+    def read(self, text: str) -> Any:
+        return one_line(text)
 
 
 class Numbers(Parameter, Array):

@@ -8,6 +8,10 @@ Place = tuple[str | int, ...]
 
 # Names come from files, and must not be able to steer a terminal.
 CONTROLS = dict.fromkeys([*range(10), *range(11, 32), *range(127, 160)], " ")
+ESCAPES = {
+    code: chr(code).encode("unicode_escape").decode()
+    for code in [*range(32), *range(127, 160), 0x2028, 0x2029]
+}
 SINGULAR = {"arms": "arm", "policies": "policy", "branches": "branch", "changes": "change"}
 
 
@@ -35,6 +39,11 @@ class InputError(Exception):
 def explain(error: InputError | OSError) -> str:
     named = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}"
     return (named or str(error)).translate(CONTROLS)
+
+
+def one_line(name: str) -> str:
+    """Line breaks and other controls as escapes. Unlike spaces, these keep two names distinct."""
+    return name.translate(ESCAPES)
 
 
 def suggestion(word: str, known: Iterable[str], *, listing: bool = True) -> str:

@@ -11,7 +11,7 @@ from core import limits
 from core.data.cells import is_number
 from core.data.sheet import Sheet, read_sheet
 from core.native.compiled import Floats
-from core.problems import InputError
+from core.problems import InputError, one_line
 
 ROW_LABELS = {"", "round", "t", "time", "day", "date", "index", "id", "row", "#", "unnamed: 0"}
 
@@ -40,7 +40,7 @@ def _read_table(path: Path, stamp: object) -> Table:
 def table_from(sheet: Sheet) -> Table:
     sheet = sheet.without_footer()
     first = 1 if len(sheet.header) > 1 and sheet.header[0].lower() in ROW_LABELS else 0
-    names = sheet.header[first:]
+    names = [one_line(name) for name in sheet.header[first:]]
     if len(names) > limits.ARMS:
         raise InputError(f"{sheet.name} has more than the limit of {limits.ARMS:,} columns")
     # Arms may be numbered, but "0,1" is more likely a first round than two names.

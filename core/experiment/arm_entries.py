@@ -9,9 +9,9 @@ from core.arms import ARM_KINDS, Distribution
 from core.engine.drift import Drift, Motion
 from core.experiment.entries import Entry
 from core.experiment.model import Arm, Change, Document, Draw, History
-from core.parameters import LARGEST, Number, Parameter, Quantity, Text, Whole, parameters_of
+from core.parameters import LARGEST, Name, Number, Parameter, Quantity, Whole, parameters_of
 
-NAME = Text("", "What it is called")
+NAME = Name("", "What it is called")
 COUNT = Whole(1, "How many such arms there are", low=1, high=limits.ARMS)
 ROUND = Whole(1, "The first round with the new values", low=1, high=limits.ROUNDS)
 HISTORY: dict[str, Parameter] = {

@@ -5,12 +5,12 @@ from typing import Any
 
 from core import limits
 from core.arms import ARM_KINDS, Distribution
-from core.experiment.arm_entries import ROUND, arm_names, drifting_parameter
+from core.experiment.arm_entries import NAME, ROUND, arm_names, drifting_parameter
 from core.experiment.model import Document
 from core.experiment.policy_entries import policy_names
 from core.experiment.resolve import FORMAT
 from core.parameters import LARGEST, Number, parameters_of
-from core.problems import Place
+from core.problems import Place, one_line
 
 
 def new_document() -> Document:
@@ -137,7 +137,9 @@ def _with_names_followed(
     branches = []
     for branch in new.get("branches", []):
         named = {
-            place: name for place in places if (name := str(value_at(branch, place))) in renamed
+            place: name
+            for place in places
+            if (name := NAME.clean(value_at(branch, place))) in renamed
         }
         if all(renamed[name] for name in named.values()):
             for place, name in named.items():
@@ -147,7 +149,7 @@ def _with_names_followed(
     owners = {prefix + was: now and prefix + now for was, now in renamed.items()}
     for text in value_at(new, ("sweep", "vary")) or []:
         owner = text.rpartition("=")[0].rpartition(".")[0]
-        if (now := owners.get(owner, owner)) is not None:
+        if (now := owners.get(one_line(owner), owner)) is not None:
             vary.append(now + text[len(owner) :])
     result: Document = _assigned(_assigned(new, ("branches",), branches), ("sweep", "vary"), vary)
     return result

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 from core.parameters import Parameter
-from core.problems import InputError, Place, Problem, suggestion
+from core.problems import InputError, Place, Problem, one_line, suggestion
 from core.typed_numbers import AmbiguousNumberError
 
 T = TypeVar("T")
@@ -71,7 +71,7 @@ class Entry:
         if key not in self.content:
             self.complain(f"is missing. {suggestion('', options)}", key)
             return None
-        word = str(self.content[key]).strip()
+        word = one_line(str(self.content[key]).strip())
         for spelling in (word, word.lower()):
             if spelling in options:
                 return options[spelling]

@@ -10,7 +10,7 @@ from core.formatting import shortened
 from core.luck import STREAMS_VERSION
 from core.parameters import Automatic, Flag, Number, Text, Whole, parameters_of
 from core.policies import POLICY_KINDS, Policy
-from core.problems import InputError
+from core.problems import InputError, one_line
 
 ENABLED = Flag(True, "Whether it takes part")
 RUN = Whole(1, "The run", low=1, high=limits.RUNS)
@@ -59,7 +59,7 @@ def _read_kind(entry: Entry) -> type[Policy] | None:
 
 def _default_name(entry: Entry) -> str:
     if not (kind := policy_kind(entry.content)):
-        return shortened(str(entry.content.get("kind", "")), 40) or "policy"
+        return shortened(one_line(str(entry.content.get("kind", ""))), 40) or "policy"
     given = entry.given({k: p for k, p in parameters_of(kind).items() if not isinstance(p, Text)})
     words = [
         ("" if key in kind.kind.split("-") else f"{key}=") + _spelt(v) for key, v in given.items()

@@ -11,7 +11,7 @@ from core.experiment.entries import Entry
 from core.experiment.model import Arm, Document, Experiment, World
 from core.experiment.policy_entries import read_branches, read_policies
 from core.parameters import Parameter, Text, Whole
-from core.problems import InputError, Problem
+from core.problems import InputError, Problem, one_line
 
 FORMAT = 1
 SETTINGS: dict[str, Parameter] = {
@@ -72,7 +72,8 @@ def _read_sweep(top: Entry) -> tuple[str, ...]:
     entry.allow(["vary"])
     vary = entry.content.get("vary", [])
     if isinstance(vary, list) and all(isinstance(text, str) for text in vary):
-        return tuple(vary)
+        axes = (text.rpartition("=") for text in vary)
+        return tuple(one_line(target.strip()) + equals + values for target, equals, values in axes)
     entry.complain('must be a list such as ["rounds=100,1000"]', "vary")
     return ()
 

@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -182,3 +183,21 @@ def test_killing_the_process_during_a_save_leaves_a_whole_file(tmp_path):
             time.sleep(attempt * 0.0007)
             saver.kill()
         assert (tmp_path / "x.toml").read_bytes() in (b"a" * 2_000_000, b"b" * 2_000_000)
+
+
+def test_names_with_line_breaks_open_whole_and_show_on_one_line(cli, tmp_path):
+    arms = [{"kind": "bernoulli", "p": 0.5, "name": name} for name in ("Old\npage", "Old page")]
+    made = document(
+        arms,
+        [{"kind": "ucb1", "name": "My\0rule"}],
+        rounds=3,
+        branches=[{"policy": "My\0rule", "round": 2, "arm": "Old\npage"}],
+        sweep={"vary": ["arms.Old\npage.p=0,1"]},
+    )
+    source = save(Source(made), tmp_path / "mine.toml")
+    [branch] = source.experiment().branches
+    assert branch.name == r"My\x00rule: pull Old\npage at 2"
+    assert len(cli("trace", source.path).splitlines()) == 3
+    assert len(json.loads(cli("sweep", source.path, "--json"))["points"]) == 2
+    renamed = editing.assign(made, ("arms", 0, "name"), "Old")
+    assert (renamed["branches"][0]["arm"], renamed["sweep"]["vary"]) == ("Old", ["arms.Old.p=0,1"])
