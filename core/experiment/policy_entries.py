@@ -43,6 +43,11 @@ def policy_kind(content: Document) -> type[Policy] | None:
         return kind
 
 
+def _is_dormant(content: Document) -> bool:
+    """Whether the entry is switched off, and of a kind whose file is not loaded."""
+    return content.get("enabled") is False and "kind" in content and not policy_kind(content)
+
+
 def _read_kind(entry: Entry) -> type[Policy] | None:
     kind = entry.choose(
         "kind",
@@ -78,7 +83,7 @@ def read_policies(top: Entry, world: World | None) -> tuple[Contender, ...]:
     for index, entry in enumerate(top.tables("policies", limits.POLICIES)):
         if names[index] in names[:index]:
             entry.complain(f'another policy is already named "{names[index]}"', "name")
-        if not (kind := _read_kind(entry)):
+        if _is_dormant(entry.content) or not (kind := _read_kind(entry)):
             continue
         values = entry.read(parameters_of(kind), also=["kind", "name", "enabled"])
         entry.get("name", NAME)
@@ -104,9 +109,15 @@ def read_branches(top: Entry, world: World, policies: tuple[Contender, ...]) -> 
     """The sound branches. Those of a policy that is not running, or past the end, wait."""
     running = {policy.name: policy for policy in policies}
     names = {name: name for name in policy_names(top.content)}
+    entries = Entry(top.content, (), []).tables("policies", limits.POLICIES)
+    # Once its kind is loaded, a dormant entry's default name goes on to give its parameters.
+    dormant = tuple(f"{_default_name(e).lower()} " for e in entries if _is_dormant(e.content))
     branches = []
     for index, entry in enumerate(top.tables("branches", limits.BRANCHES)):
         entry.allow(BRANCH_KEYS)
+        wanted = str(entry.content.get("policy"))
+        if wanted not in names and wanted.startswith(dormant):
+            continue
         if policy := running.get(entry.choose("policy", names) or ""):
             branch = _read_branch(entry, index, world, policy)
             if entry.sound and branch.round <= world.rounds:

@@ -201,3 +201,12 @@ def test_names_with_line_breaks_open_whole_and_show_on_one_line(cli, tmp_path):
     assert len(json.loads(cli("sweep", source.path, "--json"))["points"]) == 2
     renamed = editing.assign(made, ("arms", 0, "name"), "Old")
     assert (renamed["branches"][0]["arm"], renamed["sweep"]["vary"]) == ("Old", ["arms.Old.p=0,1"])
+
+
+def test_a_disabled_policy_and_its_branch_need_no_file():
+    mine = {"kind": "my-rule", "zeal": 2}
+    branches = [{"policy": "my-rule zeal=2", "round": 2, "arm": "A"}]
+    made = experiment(policies=["ucb1", mine | {"enabled": False}], branches=branches)
+    assert ([policy.name for policy in made.policies], made.branches) == (["ucb1"], ())
+    with pytest.raises(InputError, match='"my-rule" is unknown'):
+        experiment(policies=["ucb1", mine])
