@@ -210,3 +210,9 @@ def test_a_disabled_policy_and_its_branch_need_no_file():
     assert ([policy.name for policy in made.policies], made.branches) == (["ucb1"], ())
     with pytest.raises(InputError, match='"my-rule" is unknown'):
         experiment(policies=["ucb1", mine])
+
+
+@pytest.mark.parametrize("seed", ["-3", '"x"', "0.5"])
+def test_a_bad_seed_in_a_plan_only_file_gets_a_message(cli, tmp_path, seed):
+    (path := tmp_path / "plan.toml").write_text(f"seed = {seed}\n[plan]\nrates = [0.1, 0.2]\n")
+    assert "seed: must be a whole number from 0" in cli("plan", path, fails=True)
