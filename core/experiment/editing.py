@@ -1,4 +1,7 @@
-"""Edits to a document. Each gives a new one and leaves the old whole, which makes undo simple."""
+"""Edits to a document. Each gives a new one and leaves the old whole, which makes undo simple.
+
+An edit that replaces an item of a list does so with `in_place_of`, or the item loses its comments.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,6 +10,7 @@ from core import limits
 from core.arms import ARM_KINDS, Distribution
 from core.experiment.arm_entries import NAME, ROUND, arm_names, drifting_parameter
 from core.experiment.model import Document
+from core.experiment.origins import in_place_of
 from core.experiment.policy_entries import policy_names
 from core.experiment.resolve import FORMAT
 from core.parameters import LARGEST, Number, parameters_of
@@ -41,7 +45,9 @@ def insert(
 ) -> Document:
     old = document.get(section, [])
     at = len(old) if at is None else at
-    edited = document | {section: [*old[:at], *entries, *old[at:]]}
+    edited = document | {
+        section: [*old[:at], *map(dict, entries), *old[at:]]
+    }  # Copies have no origin.
     if section == "branches":
         return edited
     return _with_names_followed(document, edited, section, None, range(at, at + len(entries)))
@@ -67,6 +73,7 @@ def split_arms(document: Document, index: int) -> Document:
     entry = {key: value for key, value in document["arms"][index].items() if key != "count"}
     names = arm_names(document)[index]
     singles = [entry | {"name": name} if entry.get("name") else entry for name in names]
+    singles[0] = in_place_of(document["arms"][index], singles[0])
     return document | {
         "arms": [*document["arms"][:index], *singles, *document["arms"][index + 1 :]]
     }
@@ -110,7 +117,8 @@ def _assigned(container: Any, place: Place, value: Any) -> Any:
     step, *rest = place
     if isinstance(step, int):
         new = _assigned(container[step], tuple(rest), value) if rest else value
-        return [*container[:step], *([] if new is None else [new]), *container[step + 1 :]]
+        kept = [] if new is None else [in_place_of(container[step], new)]
+        return [*container[:step], *kept, *container[step + 1 :]]
     table = dict(container) if isinstance(container, dict) else {}
     table[step] = _assigned(table.get(step), tuple(rest), value) if rest else value
     if table[step] in (None, {}, []):
@@ -143,14 +151,14 @@ def _with_names_followed(
         }
         if all(renamed[name] for name in named.values()):
             for place, name in named.items():
-                branch = _assigned(branch, place, renamed[name])
+                branch = in_place_of(branch, _assigned(branch, place, renamed[name]))
             branches.append(branch)
     prefix, vary = "arms." if section == "arms" else "", []
     owners = {prefix + was: now and prefix + now for was, now in renamed.items()}
     for text in value_at(new, ("sweep", "vary")) or []:
         owner = text.rpartition("=")[0].rpartition(".")[0]
         if (now := owners.get(one_line(owner), owner)) is not None:
-            vary.append(now + text[len(owner) :])
+            vary.append(in_place_of(text, now + text[len(owner) :]))
     result: Document = _assigned(_assigned(new, ("branches",), branches), ("sweep", "vary"), vary)
     return result
 

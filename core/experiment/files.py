@@ -9,6 +9,7 @@ from typing import Any
 
 from core import limits
 from core.experiment.model import Document, Experiment
+from core.experiment.origins import with_own_origins
 from core.experiment.resolve import resolve
 from core.problems import InputError, suggestion
 from core.storage import RESOURCES, read_text, write_atomically
@@ -20,14 +21,17 @@ DEEPEST = 8
 
 @dataclass(frozen=True)
 class Source:
-    """A document, with the text that it came from: saving keeps that text's comments.
+    """A document, with the file that it came from.
 
+    `text` is what that file last held. Saving starts from `opened_text` instead, so that an
+    entry which is deleted, saved and then brought back by Undo has its comments again.
     `also_read` are the policy files that were loaded for it, and any data that it was made from.
     """
 
     document: Document
     path: Path | None = None
     text: str = ""
+    opened_text: str = ""
     also_read: tuple[Path, ...] = ()
 
     @property
@@ -68,7 +72,7 @@ class Source:
     def toml(self) -> str:
         from core.experiment.writing import rewrite
 
-        return rewrite(self.text, self.document)
+        return rewrite(self.opened_text, parse(self.opened_text, ""), self.document)
 
 
 def example_names() -> list[str]:
@@ -92,7 +96,7 @@ def open_experiment(file: str | Path) -> Source:
         ways = "File > Import Data, or `banditscope import`"
         raise InputError(f"{path.name} is data. To make an experiment from it, use {ways}")
     text = read_text(path, limits.EXPERIMENT_FILE_BYTES)
-    return Source(parse(text, path.name), path.absolute(), text)
+    return Source(parse(text, path.name), path.absolute(), text, text)
 
 
 def parse(text: str, name: str) -> Document:
@@ -102,7 +106,7 @@ def parse(text: str, name: str) -> Document:
         raise InputError(f"{name}: its lists or tables are nested too deeply") from None
     except ValueError as error:
         raise InputError(f"{name} is not valid TOML: {error}{_quoted_line(text, error)}") from None
-    return document
+    return with_own_origins(document)
 
 
 def _quoted_line(text: str, error: ValueError) -> str:

@@ -1,93 +1,240 @@
 """Writes a document as TOML, changing as little as possible of the text that it came from."""
 
+import json
 import tomllib
-from difflib import SequenceMatcher
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import tomlkit
-from tomlkit.items import AoT, Array, Trivia, Whitespace
 
+from core.experiment.layout import Item, Layout, Section, Value, read_layout
 from core.experiment.model import Document
+from core.experiment.origins import all_origins, origins_in
+from core.problems import Place
+
+Keys = tuple[str, ...]
+
+# A change of kind carries an arm's value from one of these keys to the other.
+FORMER_KEY = {"p": "mean", "mean": "p"}
+AS_IT_WAS = "# The layout of this file could not be kept. It was as follows."
 
 
-def rewrite(text: str, document: Document) -> str:
-    if "#" in text:
-        edited = tomlkit.parse(text)
-        _update(edited, document, top=True)
-        # Comments are worth less than content, should an unusual layout defeat the edit.
-        if _same(tomllib.loads(edited.as_string()), document):
-            return edited.as_string()
-    fresh = tomlkit.document()
-    _update(fresh, document, top=True)
-    return fresh.as_string()
+class Block(NamedTuple):
+    """The text of one section, and its position in the old file if it was there."""
+
+    position: int | None
+    text: str
 
 
-def _update(table: Any, content: Document, top: bool) -> None:
-    for key in [key for key in table if key not in content]:
-        del table[key]
-    for key, value in content.items():
-        old = table.get(key)
-        if _same(old.unwrap() if hasattr(old, "unwrap") else old, value):
-            continue
-        if isinstance(old, dict) and isinstance(value, dict):
-            _update(old, value, top=False)
-        elif isinstance(old, AoT) and _is_tables(value):
-            _update_tables(old, value)
+def rewrite(text: str, old: Document, new: Document) -> str:
+    """`old` is what `text` holds, and `new` was made from it by edits."""
+    newline = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
+    text = text.replace("\r\n", "\n")
+    if text and not text.endswith("\n"):
+        text += "\n"
+    written = _Writer(read_layout(text)).write(old, new)
+    if not _holds(written, new):  # No layout, however odd, may cost the content or the comments.
+        as_comments = "".join(f"# {line}\n" for line in text.split("\n")[:-1])
+        written = f"{_Writer(read_layout('')).write({}, new)}\n{AS_IT_WAS}\n{as_comments}"
+    return written.replace("\n", newline)
+
+
+def _holds(text: str, document: Document) -> bool:
+    spell = partial(json.dumps, sort_keys=True, default=str)  # As text, NaN equals itself.
+    try:
+        return spell(tomllib.loads(text)) == spell(document)
+    except tomllib.TOMLDecodeError:
+        return False
+
+
+class _Writer:
+    """Throughout, `place` is where a table was in the old file, or None if it is new."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.sections, self.ending = layout.sections, layout.ending
+        # Where each table or list starts that has a heading, or has headings within it.
+        self.starts: dict[Place, int] = {}
+        for place, section in self.sections.items():
+            for length in range(1, len(place) + 1):
+                self.starts.setdefault(place[:length], section.position)
+
+    def write(self, old: Document, new: Document) -> str:
+        top, headed = self._section((), (), old, new)
+        blocks: list[tuple[int, str]] = []
+        for keys in headed:
+            # A file may mix its [[arms]] and [[policies]]. A new one follows the last of its list.
+            position = self.starts.get(keys, len(self.sections))
+            for block in self._blocks(keys, keys, _at(old, keys), _at(new, keys)):
+                position = max(position, block.position or 0)
+                blocks.append((position, block.text))
+        blocks.sort(key=lambda block: block[0])
+        text = _one_after_another([top, *(text for _, text in blocks if text)]) + self.ending
+        return text if top else text.lstrip("\n")
+
+    def _blocks(self, path: Keys, place: Place | None, old: Any, new: Any) -> Iterator[Block]:
+        """The sections of a table or a list of tables. `path` is what its heading says."""
+        if type(new) is not type(old):
+            place, old = None, None
+        if isinstance(new, dict):
+            yield from self._table_blocks(path, place, old, new, f"[{_dotted(path)}]\n")
+            return
+        first = self.sections.get((*place, 0)) if place else None
+        if first:
+            yield Block(first.position, first.preface)
+        heading = f"[[{_dotted(path)}]]\n"
+        origins = origins_in(old or [], new)
+        for index, (table, origin) in enumerate(zip(new, origins, strict=True)):
+            if place is None or origin is None:
+                blocks = list(self._table_blocks(path, None, None, table, heading))
+            else:
+                blocks = list(
+                    self._table_blocks(path, (*place, origin), old[origin], table, heading)
+                )
+            # The empty line above the first table is in the preface, which stays where it is.
+            text = blocks[0].text
+            if first and index == 0:
+                text = text.lstrip("\n")
+            elif first and origin == 0:
+                text = "\n" + text
+            yield from [blocks[0]._replace(text=text), *blocks[1:]]
+
+    def _table_blocks(
+        self, path: Keys, place: Place | None, old: Any, new: Document, heading: str
+    ) -> Iterator[Block]:
+        text, headed = self._section(path, place, old, new)
+        if place in self.sections:
+            yield Block(self.sections[place].position, text)
         else:
-            table[key] = _section(value) if top else _inline(value)
+            yield Block(None, f"\n{heading}{text}")
+        for keys in headed:
+            inner = None if place is None else (*place, *keys)
+            yield from self._blocks((*path, *keys), inner, _at(old, keys), _at(new, keys))
+
+    def _section(
+        self, path: Keys, place: Place | None, old: Any, new: Document
+    ) -> tuple[str, list[Keys]]:
+        """A table's own lines, and the keys of those values in it that go under headings."""
+        section = self.sections[place] if place in self.sections else Section(0)
+        items, added = _kept_and_added(section.items, old, new)
+        indent = items[-1].indent if items else ""
+        headed = []
+        for keys in added:
+            value = _at(new, keys)
+            had_heading = place is not None and (*place, *keys) in self.starts
+            at_top = not path and len(keys) == 1
+            if (had_heading or at_top) and (isinstance(value, dict) or _is_tables(value)):
+                headed.append(keys)
+            else:
+                items.append(replace(_new_item(keys, value), indent=indent, line_end="\n"))
+        headed.sort(key=lambda keys: self.starts.get((*(place or ()), *keys), len(self.sections)))
+        lines = (f"{i.above}{i.indent}{i.key}{i.value.text}{i.line_end}" for i in items)
+        return section.above + section.heading + "".join(lines) + section.below, headed
 
 
-def _update_tables(tables: AoT, entries: list[Document]) -> None:
-    """Match old entries with new, so that each comment stays with its own arm or policy."""
-    old, new = ([repr(_sorted(entry)) for entry in side] for side in (tables.unwrap(), entries))
-    edits = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-    for _, old_start, old_stop, new_start, new_stop in reversed(edits):
-        kept = min(old_stop - old_start, new_stop - new_start)
-        for offset in range(kept):
-            _update(tables[old_start + offset], entries[new_start + offset], top=False)
-        for index in reversed(range(old_start + kept, old_stop)):
-            del tables[index]
-        for offset in range(kept, new_stop - new_start):
-            tables.insert(old_start + offset, _section(entries[new_start + offset]))
+def _one_after_another(sections: list[str]) -> str:
+    """A section's closing comment must not touch the next heading, or it would seem to be its."""
+    pieces = sections[:1]
+    for before, section in pairwise(sections):
+        last_line = before.removesuffix("\n").rpartition("\n")[2]
+        if last_line.lstrip().startswith("#") and section.partition("\n")[0].strip():
+            pieces.append("\n")
+        pieces.append(section)
+    return "".join(pieces)
+
+
+def _kept_and_added(items: list[Item], old: Any, new: Document) -> tuple[list[Item], list[Keys]]:
+    """A table's old items with their new values, and the keys that have no item yet."""
+    kept = []
+    for item in items:
+        was, heir = _at(old, item.keys), FORMER_KEY.get(item.keys[0])
+        if len(item.keys) == 1 and item.keys[0] not in new and heir in new and heir not in old:
+            item = replace(item, key=f"{heir} = ", keys=(heir,))
+        if (value := _at(new, item.keys)) is not None:
+            kept.append(replace(item, value=Value(_edited(item.value, was, value))))
+    written = {item.keys for item in kept}
+    dotted = {keys[:length] for keys in written for length in range(1, len(keys))}
+
+    def missing(table: Document, outer: Keys) -> Iterator[Keys]:
+        for key, value in table.items():
+            if (keys := (*outer, key)) in dotted:
+                yield from missing(value, keys)
+            elif keys not in written:
+                yield keys
+
+    return kept, list(missing(new, ()))
+
+
+def _edited(written: Value, old: Any, new: Any) -> str:
+    """The text of a value that was once `written`."""
+    if _same(old, new):
+        return written.text
+    if written.items and isinstance(old, dict) and isinstance(new, dict):
+        items, added = _kept_and_added(written.items, old, new)
+        items += [_new_item(keys, _at(new, keys)) for keys in added]
+        return "{" + _joined(items, written) + "}"
+    if written.items and isinstance(old, list) and isinstance(new, list):
+        items, last = [], written.items[-1]
+        for value, origin in zip(new, origins_in(old, new), strict=True):
+            if origin is None:
+                items.append(Item(Value(_spelt(value)), line_end=last.line_end[-1:]))
+            else:
+                item = written.items[origin]
+                items.append(replace(item, value=Value(_edited(item.value, old[origin], value))))
+        return "[" + _joined(items, written) + "]"
+    return _spelt(new)
+
+
+def _joined(items: list[Item], written: Value) -> str:
+    """What goes between the brackets. A comment must keep the line break that ends it."""
+    line_indent = max((item.indent for item in written.items), key=len)
+    pieces, at_line_start = [written.opening], bool(written.opening)
+    for index, item in enumerate(items):
+        if item.above and not at_line_start:
+            pieces.append("\n")
+        if item.above or at_line_start:
+            indent = line_indent
+        else:
+            indent = " " if index else written.items[0].indent
+        comma = "," if index < len(items) - 1 or written.last_comma else ""
+        pieces.append(f"{item.above}{indent}{item.key}{item.value.text}{comma}{item.line_end}")
+        at_line_start = bool(item.line_end)
+    if written.items[-1].line_end and not at_line_start:
+        pieces.append("\n")
+    return "".join(pieces) + written.closing
+
+
+def _new_item(keys: Keys, value: Any) -> Item:
+    return Item(Value(_spelt(value)), f"{_dotted(keys)} = ", keys)
+
+
+def _spelt(value: Any) -> str:
+    if isinstance(value, dict):
+        pairs = (f"{_dotted((key,))} = {_spelt(item)}" for key, item in value.items())
+        return "{" + ", ".join(pairs) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_spelt, value)) + "]"
+    if isinstance(value, str) and "\n" in value.strip() and "\r" not in value and value[0] != "\n":
+        return tomlkit.string(value, multiline=True).as_string()
+    return str(tomlkit.item(value).as_string())
+
+
+def _dotted(keys: Keys) -> str:
+    return ".".join(tomlkit.key(key).as_string() for key in keys)
+
+
+def _at(table: Any, keys: Keys) -> Any:
+    for key in keys:
+        table = table.get(key) if isinstance(table, dict) else None
+    return table
 
 
 def _is_tables(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(v, dict) for v in value)
 
 
-def _section(value: Any) -> Any:
-    if _is_tables(value):
-        tables = tomlkit.aot()
-        for entry in value:
-            tables.append(_section(entry))
-        return tables
-    if isinstance(value, dict):
-        table = tomlkit.table()
-        _update(table, value, top=False)
-        return table
-    return _inline(value)
-
-
-def _inline(value: Any) -> Any:
-    if isinstance(value, dict):
-        table = tomlkit.inline_table()
-        _update(table, value, top=False)
-        return table
-    if isinstance(value, list):
-        # Built in one go: tomlkit's append takes time in proportion to the list's length.
-        pieces = [p for item in value for p in (tomlkit.item(_inline(item)), Whitespace(", "))]
-        return Array(pieces[:-1], Trivia())
-    if isinstance(value, str) and "\n" in value.strip() and "\r" not in value and value[0] != "\n":
-        return tomlkit.string(value, multiline=True)
-    return value
-
-
-def _same(one: Any, other: Any) -> bool:
-    """Stricter than ==, which takes true for 1, and kinder to NaN."""
-    return repr(_sorted(one)) == repr(_sorted(other))
-
-
-def _sorted(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _sorted(value[key]) for key in sorted(value)}
-    return [_sorted(item) for item in value] if isinstance(value, list) else value
+def _same(old: Any, new: Any) -> bool:
+    """Stricter than ==, which takes true for 1 and ignores origins, and kinder to NaN."""
+    return repr(old) == repr(new) and list(all_origins(old)) == list(all_origins(new))

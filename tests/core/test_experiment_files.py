@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -107,12 +108,12 @@ kind = "ucb1"  # the baseline
 
 
 def test_saving_keeps_comments(tmp_path):
-    (path := tmp_path / "mine.toml").write_text(COMMENTED)
+    (path := tmp_path / "mine.toml").write_text(COMMENTED, newline="")
     source = open_experiment(path)
     assert source.toml() == COMMENTED
     edited = editing.assign(source.document, ("arms", 1, "p"), 0.25)
     edited = editing.insert(edited, "arms", [{"kind": "bernoulli", "p": 0.9}]) | {"seed": 4}
-    save(Source(edited, path, source.text), path)
+    save(replace(source, document=edited), path)
     text = path.read_text()
     assert tomllib.loads(text) == edited
     for kept in (

@@ -13,6 +13,7 @@ from core.arms import ARM_KINDS
 from core.experiment import editing, files
 from core.experiment.files import Source
 from core.experiment.resolve import resolve
+from core.experiment.writing import AS_IT_WAS
 from core.parameters import Choice, Flag, Numbers, Quantity, Whole, parameters_of
 from core.policies import POLICY_KINDS
 from core.problems import InputError
@@ -77,7 +78,9 @@ DOCUMENTS = st.fixed_dictionaries(
 @settings(max_examples=300)
 @given(DOCUMENTS, st.sampled_from(["", "# A comment\nrounds = 5\n[[arms]]\n# Another\np = 1\n"]))
 def test_a_valid_experiment_survives_saving_and_runs_without_nan(made, old_text):
-    reopened = files.parse(Source(made, None, old_text).toml(), "x.toml")
+    text = Source(made, opened_text=old_text).toml()
+    assert AS_IT_WAS not in text
+    reopened = files.parse(text, "x.toml")
     assert reopened == made
     if (resolved := resolve(reopened).experiment) and resolved.policies:
         for outcome in results(resolved, 1):
