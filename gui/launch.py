@@ -63,12 +63,13 @@ def open_window(file: str | None, policy_files: list[Path]) -> int:
     importer = threading.Thread(target=import_module, args=["scipy.special"], daemon=True)
     QTimer.singleShot(400, importer.start)
 
-    def interrupt(*_: object) -> None:
+    def interrupt(number: int, _: object) -> None:
         window.recovery.keep()
         stop_children()
-        os._exit(130)
+        os._exit(128 + number)
 
     signal.signal(signal.SIGINT, interrupt)
+    signal.signal(signal.SIGTERM, interrupt)  # As when the user logs out.
     put_window_first(app)
     status = app.exec()
     save_layout(window)

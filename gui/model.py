@@ -53,10 +53,14 @@ class Edit(QUndoCommand):
 
 
 class Model(QObject):
-    """`edited` follows every change. `settled` follows once `experiment` has caught up with it."""
+    """`edited` follows every change. `settled` follows once `experiment` has caught up with it.
+
+    `half_typed` holds top-level values that are not yet edits, and `typed` follows its changes.
+    """
 
     opened = Signal()
     edited = Signal()
+    typed = Signal()
     settled = Signal()
     compiling = Signal(int, int)
     failed = Signal(str)
@@ -64,6 +68,7 @@ class Model(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.source = Source({})
+        self.half_typed: Document = {}
         self.resolution = Resolution(None, [])
         self.experiment: Experiment | None = None
         self.rule_failures: dict[int, str] = {}
@@ -100,6 +105,10 @@ class Model(QObject):
             key = next(step for step in reversed(place) if isinstance(step, str))
             verb = "Remove from" if isinstance(place[-1], int) and value is None else "Change"
             self.edit(f"{verb} {key}", editing.assign(self.document, place, value), gesture)
+
+    def note_typing(self, half_typed: Document) -> None:
+        self.half_typed = half_typed
+        self.typed.emit()
 
     def edit(self, text: str, document: Document, gesture: object = None) -> None:
         self.history.push(Edit(self, text, document, gesture))

@@ -67,7 +67,7 @@ class MainWindow(QMainWindow):
         self.files: Files = Files(self, self.model, self.banner)
         self.policy_files: PolicyFiles = PolicyFiles(self, self.model, self.banner)
         self.importer: Importer = Importer(self, self.files, self.banner)
-        self.recovery = Recovery(self, self.model)
+        self.recovery = Recovery(self, self.model, self.files)
         self.commands = actions.make_actions(self)
 
         self.setup: SetupPanel = SetupPanel(self.model)
@@ -89,7 +89,9 @@ class MainWindow(QMainWindow):
         for title, page in pages.items():
             self.views.addTab(title)
             self.pages.addWidget(page)
-        main = frame(layout := column(self.banner, self.pages, grow=self.pages))
+        main = frame(
+            layout := column(self.recovery.banner, self.banner, self.pages, grow=self.pages)
+        )
         layout.setContentsMargins(8, 8, 8, 8)
         self.setCentralWidget(
             split := Splitter("main", {self.setup: 318, main: 1048}, steady=self.setup)
@@ -144,7 +146,7 @@ class MainWindow(QMainWindow):
         return [*self.model.source.inputs(), *self.policy_files.paths]
 
     def welcome(self) -> None:
-        if not self.recovery.offer(self.banner, self.files) and not preferences().value("hinted"):
+        if not self.recovery.offer() and not preferences().value("hinted"):
             preferences().setValue("hinted", True)
             self.show_hint()
 
@@ -209,7 +211,7 @@ class MainWindow(QMainWindow):
         self.plan.cancel()
         for worker in self.findChildren(Background):
             worker.drop()
-        self.recovery.discard()
+        self.recovery.close()
         self.model.history.blockSignals(True)
 
     def _switch_view(self, index: int) -> None:

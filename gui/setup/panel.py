@@ -2,7 +2,7 @@
 
 from itertools import accumulate
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QTextEdit
 
@@ -36,13 +36,22 @@ class Notes(QTextEdit):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.model = model
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self.textChanged.connect(self._note_typing)
 
     def refresh(self) -> None:
         text = str(self.model.value(("notes",)) or "")
         if text != self.toPlainText() and not self.document().isModified():
-            self.setPlainText(text)
+            with QSignalBlocker(self):  # This is not typing.
+                self.setPlainText(text)
+
+    def _note_typing(self) -> None:
+        """Notes become an edit when the focus leaves, which may be too late for a crash."""
+        text = self.toPlainText()
+        changed = text != (self.model.value(("notes",)) or "")
+        self.model.note_typing({"notes": text} if changed else {})
 
     def commit(self) -> None:
+        self.model.note_typing({})
         if self.document().isModified():
             self.document().setModified(False)
             self.model.assign(("notes",), self.toPlainText() or None)

@@ -59,8 +59,10 @@ class Files(QObject):
         before = self.model.source
         if not self.may_discard():
             return False
-        if self.model.source.text != before.text and self.model.source.path == source.path:
-            source = self.model.source  # The user has just saved over the file being opened.
+        now = self.model.source
+        just_saved = (now.path, now.text) != (before.path, before.text)
+        if just_saved and now.path == source.path and not unsaved:
+            source = now  # What was read from that file a moment ago is out of date.
         self.banner.hide()
         self.model.open(source)
         if unsaved:

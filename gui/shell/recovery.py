@@ -1,14 +1,16 @@
 """Keeps a copy of unsaved work, and offers it back after a crash."""
 
-import json
 import uuid
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
+from core.experiment.drafts import read_draft, write_draft
 from core.experiment.files import Source
-from core.storage import state_folder, write_atomically
+from core.problems import InputError
+from core.storage import state_folder
 from gui.model import Model
 from gui.shell.files import Files
 from gui.widgets.banner import Banner
@@ -16,76 +18,102 @@ from gui.widgets.banner import Banner
 DELAY_MILLISECONDS = 1000
 
 
-class Recovery(QObject):
-    """Each window locks its own copy, so a copy with no live lock was left by a crash."""
+class Copy:
+    """A window locks each copy that it keeps or offers. One with no live lock is abandoned."""
 
-    def __init__(self, parent: QObject, model: Model) -> None:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = QLockFile(str(path.with_suffix(".lock")))
+        self._lock.setStaleLockTime(0)  # A lock is stale when its process has gone, never by age.
+
+    def claim(self) -> bool:
+        return self._lock.isLocked() or self._lock.tryLock(0)
+
+    def release(self) -> None:
+        self._lock.unlock()
+
+    def delete(self) -> None:
+        with suppress(OSError):
+            self.path.unlink(missing_ok=True)
+        self.release()
+
+
+class Recovery(QObject):
+    """A copy is deleted only once its work has been saved or declined."""
+
+    def __init__(self, parent: QObject, model: Model, files: Files) -> None:
         super().__init__(parent)
-        self.model = model
-        self.path = state_folder() / "unsaved" / f"{uuid.uuid4().hex}.json"
-        self._lock = _lock_for(self.path)
+        self.model, self.files = model, files
+        self.banner = Banner()  # Its own, so that no other message takes the offer's place.
+        self._own = Copy(state_folder() / "unsaved" / f"{uuid.uuid4().hex}.json")
+        self._offered: Copy | None = None
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MILLISECONDS)
         self._timer.timeout.connect(self.keep)
-        model.edited.connect(self._schedule)
-        model.history.cleanChanged.connect(self._schedule)
+        for signal in (model.edited, model.typed, model.history.cleanChanged):
+            signal.connect(self._schedule)
+
+    @property
+    def path(self) -> Path:
+        return self._own.path
 
     def _schedule(self) -> None:
         if not self._timer.isActive():
             self._timer.start()
 
     def keep(self) -> None:
-        source = self.model.source
+        model = self.model
+        if model.history.isClean() and not model.half_typed:
+            self._own.delete()
+            return
         with suppress(OSError):  # With nowhere to write, the window must still work.
-            if self.model.history.isClean():
-                self.path.unlink(missing_ok=True)
-                return
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            if not self._lock.isLocked():
-                self._lock.tryLock(0)
-            copy = {"document": source.document, "path": source.path, "text": source.text}
-            write_atomically(self.path, json.dumps(copy, default=str).encode())
+            self._own.claim()
+            write_draft(
+                self.path, replace(model.source, document=model.document | model.half_typed)
+            )
 
-    def discard(self) -> None:
+    def close(self) -> None:
+        """The window's own work has been saved or declined. An open offer waits for the next."""
         self._timer.stop()
-        with suppress(OSError):
-            self.path.unlink(missing_ok=True)
-        self._lock.unlock()
+        self._own.delete()
+        if self._offered:
+            self._offered.release()
 
-    def offer(self, banner: Banner, files: Files) -> bool:
-        """Offer the first abandoned copy, if there is one. It stays until the user decides."""
-        for path in self.path.parent.glob("*.json"):
-            lock = _lock_for(path)
-            if path != self.path and lock.tryLock(0):
-                lock.unlock()
-                with suppress(OSError, ValueError, KeyError):
-                    copy = json.loads(path.read_bytes())
-                    source = Source(
-                        copy["document"], copy["path"] and Path(copy["path"]), copy["text"]
-                    )
-                    self._offer(source, path, banner, files)
-                    return True
+    def offer(self) -> bool:
+        """Offer an abandoned copy, if there is one."""
+        self._offered = None
+        for path in sorted(self.path.parent.glob("*.json")):
+            copy = Copy(path)
+            if path == self.path or not copy.claim():
+                continue
+            try:
+                source = read_draft(path)
+            except InputError:  # It is left as it is, and must not hide the others.
+                copy.release()
+                continue
+            self._offer(copy, source)
+            return True
         return False
 
-    def _offer(self, source: Source, path: Path, banner: Banner, files: Files) -> None:
-        def drop() -> None:
-            path.unlink(missing_ok=True)
-            self.offer(banner, files)
+    def _offer(self, copy: Copy, source: Source) -> None:
+        def discard() -> None:
+            copy.delete()
+            self.offer()
 
         def restore() -> None:
-            if files.replace_with(source, unsaved=True):
-                self.keep()
-                drop()
+            if not self.files.replace_with(source, unsaved=True):
+                self._offer(copy, source)
+                return
+            # Taken over and not copied, the work is safe even if nothing more can be written.
+            self._own.delete()
+            self._own = copy
+            self.offer()
 
+        self._offered = copy
         name = source.document.get("title") or (
             source.path.name if source.path else "an experiment"
         )
-        banner.say(
+        self.banner.say(
             f"Banditscope closed with unsaved changes to “{name}”.",
-            {"Restore": restore, "Discard": drop},
+            {"Restore": restore, "Discard": discard},
         )
-
-
-def _lock_for(path: Path) -> QLockFile:
-    lock = QLockFile(str(path.with_suffix(".lock")))
-    lock.setStaleLockTime(0)  # A lock is stale when its process has gone, never by age.
-    return lock

@@ -153,7 +153,7 @@ def test_unsaved_work_is_offered_back_after_a_crash(launch):
     assert user.window.model.value(("arms", 0, "p")) == 0.77
     assert user.window.isWindowModified()
     other = launch().window
-    assert not other.recovery.offer(other.banner, other.files)  # A live window's work is its own.
+    assert not other.recovery.offer()  # A live window's work is its own.
 
 
 def test_an_unexpected_error_is_shown_logged_and_loses_nothing(user, window):
