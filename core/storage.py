@@ -33,6 +33,17 @@ def _folder(variable: str, default: Path) -> Path:
     return Path(os.environ.get(variable) or default)
 
 
+def stamp(path: Path | None) -> tuple[int, ...] | None:
+    """What changes whenever the file does, even if a copy keeps its size and its date."""
+    if not path:
+        return None
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
 def read_text(path: Path, most_bytes: int, *, any_encoding: bool = False) -> str:
     """TOML and Python files are UTF-8 by definition. Spreadsheets save in `any_encoding`."""
     try:

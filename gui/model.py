@@ -13,6 +13,7 @@ from core.experiment.model import Document, Experiment
 from core.experiment.resolve import Resolution, resolve
 from core.native import kernels
 from core.problems import Place, Problem
+from core.storage import stamp
 from gui.background import Background
 
 
@@ -78,6 +79,7 @@ class Model(QObject):
         self.loader.waited.connect(self._report_progress)
         self.loader.failed.connect(self.failed)
         self._progress: list[tuple[int, int]] = []
+        self._table_stamp: object = None
 
     @property
     def document(self) -> Document:
@@ -90,6 +92,11 @@ class Model(QObject):
             *self.resolution.problems,
             *(Problem(("policies", i), text) for i, text in failures),
         ]
+
+    @property
+    def table_is_stale(self) -> bool:
+        """Whether the reward table's file has changed since it was read."""
+        return stamp(self.source.table_path) != self._table_stamp
 
     def open(self, source: Source) -> None:
         self.history.clear()
@@ -117,6 +124,7 @@ class Model(QObject):
         if self.source.path and source.path != self.source.path:  # Saved elsewhere since.
             source = moved(source, self.source.path)
         self.source = replace(self.source, document=source.document)
+        self._table_stamp = stamp(self.source.table_path)
         self.resolution = resolve(self.document, self.source.folder)
         self.rule_failures = {}
         experiment = self.resolution.experiment

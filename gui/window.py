@@ -35,6 +35,7 @@ from gui.shell.files import Files
 from gui.shell.policy_files import PolicyFiles
 from gui.shell.preferences import preferences
 from gui.shell.recovery import Recovery
+from gui.shell.table_watch import TableWatch
 from gui.theme import CHOICES, drawing, theme
 from gui.widgets.banner import Banner
 from gui.widgets.controls import (
@@ -68,6 +69,7 @@ class MainWindow(QMainWindow):
         self.policy_files: PolicyFiles = PolicyFiles(self, self.model, self.banner)
         self.importer: Importer = Importer(self, self.files, self.banner)
         self.recovery = Recovery(self, self.model, self.files)
+        self.table_watch = TableWatch(self, self.model)
         self.commands = actions.make_actions(self)
 
         self.setup: SetupPanel = SetupPanel(self.model)
@@ -209,6 +211,7 @@ class MainWindow(QMainWindow):
         for runner in self.findChildren(BatchRunner):
             runner.abandon()
         self.plan.cancel()
+        self.table_watch.stop()
         for worker in self.findChildren(Background):
             worker.drop()
         self.recovery.close()

@@ -1,6 +1,5 @@
 """A reward table: row t holds what each column's arm pays in round t."""
 
-import os
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -12,6 +11,7 @@ from core.data.cells import is_number
 from core.data.sheet import Sheet, read_sheet
 from core.native.compiled import Floats
 from core.problems import InputError, one_line
+from core.storage import stamp
 
 ROW_LABELS = {"", "round", "t", "time", "day", "date", "index", "id", "row", "#", "unnamed: 0"}
 
@@ -28,12 +28,11 @@ class Table:
 
 def read_table(path: Path) -> Table:
     """An unchanged file gives the same object, so edits to its experiment do not reread it."""
-    stamp = (path.stat().st_mtime_ns, path.stat().st_size) if os.path.exists(path) else None
-    return _read_table(path.absolute(), stamp)
+    return _read_table(path.absolute(), stamp(path))
 
 
 @lru_cache(maxsize=2)
-def _read_table(path: Path, stamp: object) -> Table:
+def _read_table(path: Path, version: object) -> Table:
     return table_from(read_sheet(path))
 
 

@@ -174,3 +174,26 @@ def test_notes_still_being_typed_survive_a_crash(launch, qtbot):
     shutil.copy(first.window.recovery.path, state_folder() / "unsaved/left.json")
     (user := welcomed(launch)).click("Restore")
     assert user.find("Notes").toPlainText() == "A long thought"
+
+
+def test_a_table_is_read_again_when_its_file_changes(launch, tmp_path, qtbot):
+    user = launch(table_experiment(tmp_path, [[1, 1], [2, 2]]))
+    window, path = user.window, tmp_path / "table.csv"
+    user.do("compare")
+
+    def mean_reward():
+        sheet = window.compare.sheet
+        return None if window.compare.stale else sheet and sheet.results[0].reward.mean()
+
+    qtbot.waitUntil(lambda: mean_reward() == 3)
+    was = path.stat()
+    fresh = table_file(tmp_path, [[4, 4], [5, 5]], "fresh.csv")
+    os.utime(fresh, ns=(was.st_atime_ns, was.st_mtime_ns))  # The same size, and the same date.
+    fresh.replace(path)
+    qtbot.waitUntil(lambda: mean_reward() == 9)
+    path.unlink()
+    qtbot.waitUntil(lambda: "Cannot read" in window.setup.complaints.text())
+    table_file(tmp_path, [[3, 3], [4, 4]])
+    qtbot.waitUntil(lambda: mean_reward() == 7)
+    assert not window.setup.complaints.isVisible()
+    assert not window.isWindowModified()

@@ -1,0 +1,32 @@
+"""Reads the reward table again when its file changes."""
+
+from PySide6.QtCore import QObject, QTimer
+
+from core.experiment.resolve import resolve
+from gui.background import Background
+from gui.model import Model
+
+POLL_MILLISECONDS = 500
+
+
+class TableWatch(QObject):
+    """It polls, because a file system watcher forgets a file or folder that is deleted."""
+
+    def __init__(self, parent: QObject, model: Model) -> None:
+        super().__init__(parent)
+        self.model = model
+        self._reader = Background(self)
+        self._timer = QTimer(self, interval=POLL_MILLISECONDS)
+        self._timer.timeout.connect(self._check)
+        self._timer.start()
+
+    def stop(self) -> None:
+        self._timer.stop()
+
+    def _check(self) -> None:
+        model, source = self.model, self.model.source
+        if model.table_is_stale and not self._reader.busy:
+            # A large table is slow to read. Once a thread has read it, the model finds it cached.
+            self._reader.start(
+                lambda: resolve(source.document, source.folder), lambda _: model.show(model.source)
+            )
