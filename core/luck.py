@@ -189,6 +189,26 @@ def _btrs(luck: Luck, n: float, p: float) -> float:
 
 
 @inlined
+def large_binomial(luck: Luck, n: float, p: float) -> float:
+    """For n up to 10^13. Past ten million, rounding would spoil the logarithms in `binomial`.
+
+    A try succeeds if its uniform number is below p. The k-th smallest of n such numbers has a
+    Beta distribution, so one draw of it settles all the tries on one side of it.
+    """
+    successes = 0.0
+    while n > 1e7 and n * min(p, 1 - p) >= 10:
+        k = float(np.floor(n * p))
+        kth_smallest = beta(split(luck, 7), k, n + 1 - k, False)
+        if kth_smallest < p:
+            successes += k
+            n, p = n - k, (p - kth_smallest) / (1 - kth_smallest)
+        else:
+            n, p = k - 1, p / kth_smallest
+        luck = split(luck, 8)
+    return successes + binomial(luck, n, p)
+
+
+@inlined
 def poisson(luck: Luck, mean: float) -> float:
     """By inversion for a small mean, and otherwise by Hörmann's PTRS."""
     k: float
