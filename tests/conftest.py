@@ -15,6 +15,7 @@ import main
 from core.arms import ARM_KINDS, TableColumn
 from core.engine.loop import Loop
 from core.native import kernels
+from core.plan.draws import Binomials
 from core.plan.shares import Shares
 from core.policies import POLICY_KINDS
 
@@ -26,7 +27,7 @@ settings.load_profile("seeded")
 def _compiled():
     """Compiling everything at once uses all cores."""
     policies = (kind.specialised({}) for kind in POLICY_KINDS.values())
-    kernels.load([Loop, *policies, *ARM_KINDS.values(), TableColumn, Shares])
+    kernels.load([Loop, *policies, *ARM_KINDS.values(), TableColumn, Shares, Binomials])
 
 
 @pytest.fixture(autouse=True)

@@ -12,11 +12,12 @@ from core.experiment.model import Draw
 from core.memory import check_memory
 from core.native import kernels
 from core.native.compiled import Floats
-from core.plan.designs import Day, Design, World, leaders, play, true_rates
+from core.plan.designs import Day, Design, play
+from core.plan.draws import Binomials, Draws, Scenario
 from core.plan.model import Plan
+from core.plan.power import Power, largest_z
 from core.plan.shares import Shares
 
-FALSE_POSITIVE_RATE = 0.05
 WANTED_POWER = 0.8
 DAYS_SEARCHED = 90
 FEWEST_NULL_RUNS = 2000
@@ -24,18 +25,16 @@ FEWEST_NULL_RUNS = 2000
 
 @dataclass(frozen=True)
 class Assessment:
-    """`power` is NaN where the control is best. `days_needed` is None past the days searched."""
-
     design: Design
-    conversions: Floats
-    lost: Floats
-    shares: Floats
+    conversions: Floats  # [run]
+    lost: Floats  # [run]
+    shares: Floats  # [day, arm]
+    steered: bool  # Whether results had any say in the split.
     picks_best: float
-    power: float
-    threshold: float
+    power: Power
     false_positive_rate: float
-    bias: Floats
-    days_needed: int | None
+    bias: Floats  # [arm]
+    days_needed: int | None  # None past the days searched, or where the power is not known.
 
 
 class CancelledError(Exception):
@@ -43,7 +42,7 @@ class CancelledError(Exception):
 
 
 def plan_kernels(plan: Plan) -> list[type[kernels.Kernel]]:
-    return [Shares, *(rate.kind for rate in plan.rates if isinstance(rate, Draw))]
+    return [Shares, Binomials, *(rate.kind for rate in plan.rates if isinstance(rate, Draw))]
 
 
 def days_searched(plan: Plan) -> int:
@@ -67,87 +66,88 @@ class Assessor:
     def assess(self) -> list[Assessment]:
         plan, null_runs = self.plan, max(self.plan.runs, FEWEST_NULL_RUNS)
         kernels.load(plan_kernels(plan))
-        sizes = {World.REAL: plan.runs, World.CALIBRATION: 2 * null_runs, World.CHECK: null_runs}
-        self._rates = {world: true_rates(plan, world, runs) for world, runs in sizes.items()}
+        self._real = Draws(plan, Scenario.REAL, plan.runs)
+        self._calibration = Draws(plan, Scenario.CALIBRATION, 2 * null_runs)
+        self._check = Draws(plan, Scenario.CHECK, null_runs)
         with ThreadPoolExecutor(kernels.usable_cores()) as pool:
             try:  # The slow designs go first.
                 return list(pool.map(self._assess, reversed(Design)))[::-1]
             finally:
                 self.cancelled = True
 
-    def _days(self, design: Design, world: World, days: int) -> Iterator[Day]:
-        """The days of a design that is meant to last that long."""
+    def _days(self, design: Design, draws: Draws, days: int) -> Iterator[Day]:
+        """The days of a design that is meant to last that long. They go on past its end."""
         test_days = self.plan.test_days or max(1, days // 2)
-        for day in play(self.plan, design, world, self._rates[world], test_days):
+        for day in play(self.plan, design, draws, test_days):
             if self.cancelled:
                 raise CancelledError
             yield day
 
-    def _last_day(self, design: Design, world: World, days: int) -> Day:
-        return next(islice(self._days(design, world, days), days - 1, None))
+    def _last_day(self, design: Design, draws: Draws, days: int) -> Day:
+        return next(islice(self._days(design, draws, days), days - 1, None))
 
     def _assess(self, design: Design) -> Assessment:
-        plan, shares, needed = self.plan, [], None
-        real, null = (
-            self._days(design, world, plan.days) for world in (World.REAL, World.CALIBRATION)
-        )
-        # A roll-out's course depends on its length, so its days are searched apart.
-        searching = design != Design.ROLL_OUT
-        for number, day, null_day in zip(
-            range(1, days_searched(plan) + 1), real, null, strict=False
-        ):
-            todays_threshold = _threshold(null_day)
-            power = _power(day, todays_threshold)
-            needed = needed or (number if power >= WANTED_POWER else None)
+        plan = self.plan
+        real = self._days(design, self._real, plan.days)
+        null = self._days(design, self._calibration, plan.days)
+        shares, days_needed = [], None
+        for number in range(1, plan.days + 1):
+            last, last_null = next(real), next(null)
+            shares.append(last.today.mean(axis=0))
+            if not days_needed and _has_power(last, last_null):
+                days_needed = number
             self._days_done[design] = number
-            if number <= plan.days:
-                shares.append(day.today.mean(axis=0))
-                last, threshold = day, todays_threshold
-            if number >= plan.days and (needed or np.isnan(power) or not searching):
-                break
-        if not searching:
-            needed = self._roll_out_days()
+        power = Power.of(last, last_null)
+
+        if power.known and design == Design.ROLL_OUT:
+            days_needed = self._roll_out_days()
+        elif power.known and not days_needed:
+            days_needed = self._search_on(design, real, null)
         self._days_done[design] = days_searched(plan)
 
-        check = self._last_day(design, World.CHECK, plan.days)
-        picks = leaders(last.visitors, last.conversions, np.random.default_rng(plan.seed))
+        check = self._last_day(design, self._check, plan.days)
         errors = np.ma.masked_invalid(last.estimates - last.rates * last.mean_swing)
         return Assessment(
             design,
-            last.conversions.sum(axis=1),
-            last.lost,
-            np.array(shares),
-            float((last.rates[np.arange(len(picks)), picks] == last.rates.max(axis=1)).mean()),
-            _power(last, threshold),
-            threshold,
-            float((_statistic(check) > threshold).mean()),
-            errors.mean(axis=0).filled(np.nan),
-            needed,
+            conversions=last.conversions.sum(axis=1),
+            lost=last.lost,
+            shares=np.array(shares),
+            steered=last.steered,
+            picks_best=self._picks_best(last),
+            power=power,
+            false_positive_rate=float((largest_z(check) > power.threshold).mean()),
+            bias=errors.mean(axis=0).filled(np.nan),
+            days_needed=days_needed,
         )
 
+    def _picks_best(self, last: Day) -> float:
+        """A roll-out has made its pick. Other designs pick the best estimate at the end."""
+        picks = last.rolled_out
+        if picks is None:
+            picks = self._real.leaders(self.plan.days + 1, last.visitors, last.conversions)
+        picked_rates = last.rates[np.arange(len(picks)), picks]
+        return float((picked_rates == last.rates.max(axis=1)).mean())
+
+    def _search_on(self, design: Design, real: Iterator[Day], null: Iterator[Day]) -> int | None:
+        """The first day past the plan's end with enough power."""
+        for number in range(self.plan.days + 1, days_searched(self.plan) + 1):
+            if _has_power(next(real), next(null)):
+                return number
+            self._days_done[design] = number
+        return None
+
     def _roll_out_days(self) -> int | None:
+        """A roll-out's course depends on its length, so each length is played afresh."""
+
         def is_enough(days: int) -> bool:
-            real, null = (
-                self._last_day(Design.ROLL_OUT, w, days) for w in (World.REAL, World.CALIBRATION)
-            )
-            return _power(real, _threshold(null)) >= WANTED_POWER
+            real = self._last_day(Design.ROLL_OUT, self._real, days)
+            null = self._last_day(Design.ROLL_OUT, self._calibration, days)
+            return _has_power(real, null)
 
         lengths = range(1, days_searched(self.plan) + 1)
         index = bisect_left(lengths, True, key=is_enough)
         return lengths[index] if index < len(lengths) else None
 
 
-def _statistic(day: Day) -> Floats:
-    return np.asarray(day.z[:, 1:].max(axis=1))
-
-
-def _threshold(null: Day) -> float:
-    """Adaptive traffic breaks the z-test's usual threshold, so each design gets its own."""
-    return float(np.quantile(_statistic(null), 1 - FALSE_POSITIVE_RATE, method="higher"))
-
-
-def _power(day: Day, threshold: float) -> float:
-    """Among the runs in which some arm really beats the control."""
-    best = day.rates.argmax(axis=1)
-    passes = day.z[np.arange(len(best)), best] > threshold
-    return float(passes[best > 0].mean()) if best.any() else np.nan
+def _has_power(real: Day, null: Day) -> bool:
+    return Power.of(real, null).chance >= WANTED_POWER

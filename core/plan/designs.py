@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import count
-from math import pi, sin
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.engine.run import known_after
-from core.engine.sampling import sample
-from core.experiment.model import Draw
 from core.native.compiled import Floats
+from core.plan.draws import Draws
 from core.plan.model import Plan
 from core.plan.shares import thompson_shares
 from core.policies.best_arm import TopTwoThompson
@@ -25,14 +24,6 @@ class Design(StrEnum):
     TOP_TWO = "top-two-thompson"
 
 
-class World(StrEnum):
-    """In both null worlds every arm has the control's rate. One sets thresholds; one tests them."""
-
-    REAL = "real"
-    CALIBRATION = "calibration"
-    CHECK = "check"
-
-
 @dataclass(frozen=True)
 class Day:
     """How things stand at the end of a day, late conversions included: [run, arm]."""
@@ -40,9 +31,11 @@ class Day:
     rates: Floats
     visitors: Floats
     conversions: Floats
-    today: Floats
-    lost: Floats
+    today: Floats  # Each arm's share of this day's traffic.
+    lost: Floats  # [run]
     mean_swing: float
+    steered: bool  # Whether results have had any say in the split.
+    rolled_out: NDArray[np.intp] | None  # Each run's arm, once a roll-out has chosen.
 
     @property
     def estimates(self) -> Floats:
@@ -50,76 +43,71 @@ class Day:
 
     @property
     def z(self) -> Floats:
-        """Each arm's one-sided, unpooled z against the control. With no evidence it is 0."""
+        """Each arm's one-sided, unpooled z against the control.
+
+        With no evidence it is 0, and with a difference but no noise it is infinite.
+        """
         estimates = self.estimates
         variances = estimates * (1 - estimates) / np.maximum(self.visitors, 1)
-        noise = np.sqrt(np.maximum(variances + variances[:, :1], 1e-60))
-        return np.asarray(np.nan_to_num((estimates - estimates[:, :1]) / noise))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            z = (estimates - estimates[:, :1]) / np.sqrt(variances + variances[:, :1])
+        return np.where(np.isnan(z), 0, z)
 
 
-def leaders(visitors: Floats, conversions: Floats, generator: np.random.Generator) -> np.ndarray:
-    """The arm with the best estimate in each run, with ties broken at random."""
-    estimates = np.where(visitors > 0, conversions / np.maximum(visitors, 1), -1)
-    tied = estimates == estimates.max(axis=1, keepdims=True)
-    return np.asarray((tied * (1 + generator.random(tied.shape))).argmax(axis=1))
-
-
-def true_rates(plan: Plan, world: World, runs: int) -> Floats:
-    """The same for every design."""
-    columns = [
-        sample(rate.distribution, runs, plan.seed, list(World).index(world) * len(plan.rates) + arm)
-        if isinstance(rate, Draw)
-        else np.full(runs, float(rate))
-        for arm, rate in enumerate(plan.rates if world == World.REAL else plan.rates[:1])
-    ]
-    return np.broadcast_to(np.column_stack(columns), (runs, len(plan.rates)))
-
-
-def play(plan: Plan, design: Design, world: World, rates: Floats, test_days: int) -> Iterator[Day]:
-    generator = np.random.default_rng(
-        [plan.seed, list(Design).index(design), list(World).index(world)]
-    )
+def play(plan: Plan, design: Design, draws: Draws, test_days: int) -> Iterator[Day]:
+    rates = draws.rates
     runs, arms = rates.shape
-    visitors, conversions, lost, swings = (
-        np.zeros(rates.shape),
-        np.zeros(rates.shape),
-        np.zeros(runs),
-        0.0,
-    )
-    known, seen = 0, (visitors, conversions)
+    best_rates = rates.max(axis=1, keepdims=True)
+    adaptive = design in (Design.THOMPSON, Design.TOP_TWO)
+    # A roll-out is decided on its day, with whatever has arrived, not at the next update.
+    update_every = plan.update_every if adaptive else 1
+
+    visitors, conversions = np.zeros(rates.shape), np.zeros(rates.shape)
+    lost, total_swing = np.zeros(runs), 0.0
     on_the_way: deque[tuple[Floats, Floats]] = deque()
-    shares = (
-        None if design in (Design.EVEN_SPLIT, Design.ROLL_OUT) else np.full(rates.shape, 1 / arms)
-    )
+    seen, days_seen = (visitors, conversions), 0
+    shares = np.full(rates.shape, 1 / arms) if adaptive else None
+    rolled_out = None
     for day in count(1):
-        # A roll-out is decided on its day, with whatever has arrived, not at the next update.
-        every = 1 if design == Design.ROLL_OUT else plan.update_every
-        news = known_after(day - 1, every, plan.delay) - known
-        for _ in range(news):
-            known, seen = known + 1, on_the_way.popleft()
-        if design == Design.ROLL_OUT and shares is None and day > test_days and known:
-            shares = np.eye(arms)[leaders(*seen, generator)]
-        elif design in (Design.THOMPSON, Design.TOP_TWO) and news:
+        days_arrived = known_after(day - 1, update_every, plan.delay) - days_seen
+        for _ in range(days_arrived):
+            seen = on_the_way.popleft()
+        days_seen += days_arrived
+        if adaptive and days_arrived:
             shares = _adaptive_shares(design, *seen)
+        elif design == Design.ROLL_OUT and rolled_out is None and day > test_days and days_seen:
+            rolled_out = draws.leaders(day, *seen)
+            shares = np.eye(arms)[rolled_out]
 
         if shares is None:
-            before, after = (
-                (plan.visitors * d - np.arange(arms) + arms - 1) // arms for d in (day - 1, day)
-            )
-            today = np.broadcast_to(after - before, rates.shape)
+            today = np.broadcast_to(_in_turn(plan, day) - _in_turn(plan, day - 1), rates.shape)
         else:
             kept = plan.least_share + (1 - arms * plan.least_share) * shares
-            today = generator.multinomial(plan.visitors, kept)
-        swing = 1 + plan.weekly_swing * sin(2 * pi * (day - 1) / 7)
-        todays_rates = np.minimum(rates * swing, 1)
-        visitors, conversions = (
-            visitors + today,
-            conversions + generator.binomial(today, todays_rates),
-        )
-        lost = lost + (today * (todays_rates.max(axis=1, keepdims=True) - todays_rates)).sum(axis=1)
-        swings += swing
+            today = draws.traffic(day, plan.visitors, kept)
+        todays_rates = np.minimum(rates * plan.swing(day), 1)
+        gaps = np.minimum(best_rates * plan.swing(day), 1) - todays_rates
+        visitors = visitors + today
+        conversions = conversions + draws.conversions(day, today, todays_rates)
+        lost = lost + (today * gaps).sum(axis=1)
+        total_swing += plan.swing(day)
         on_the_way.append((visitors, conversions))
-        yield Day(rates, visitors, conversions, today / plan.visitors, lost, swings / day)
+        yield Day(
+            rates,
+            visitors,
+            conversions,
+            today=today / plan.visitors,
+            lost=lost,
+            mean_swing=total_swing / day,
+            steered=shares is not None and days_seen > 0,
+            rolled_out=rolled_out,
+        )
+
+
+def _in_turn(plan: Plan, days: int) -> Floats:
+    """Each arm's visitors after so many days, if the arms take them in turn."""
+    arms = len(plan.rates)
+    each, left_over = divmod(plan.visitors * days, arms)
+    return np.where(np.arange(arms) < left_over, each + 1.0, each)
 
 
 def _adaptive_shares(design: Design, visitors: Floats, conversions: Floats) -> Floats:

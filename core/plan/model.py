@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from math import pi, sin
 
 import numpy as np
 
@@ -55,6 +56,10 @@ class Plan:
     weekly_swing: float
     test_days: int | None
     runs: int
+
+    def swing(self, day: int) -> float:
+        """What all rates are multiplied by on that day. The first is day 1."""
+        return 1 + self.weekly_swing * sin(2 * pi * (day - 1) / 7)
 
 
 def read_plan(document: Document, world: World | None, seed: int = 1) -> Plan:

@@ -6,8 +6,10 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar
 
 from core.plan.assess import Assessor, CancelledError, days_searched
-from core.plan.findings import METHOD, Findings
+from core.plan.charts import design_keys
+from core.plan.findings import Findings
 from core.plan.model import PLAN, Plan, read_plan
+from core.plan.sentences import METHOD
 from core.problems import InputError
 from gui.background import Background
 from gui.model import Model
@@ -159,7 +161,9 @@ class PlanView(QFrame):
             grid, charts = findings.grid(), findings.charts()
             self.verdict.setText(findings.verdict)
             titles = [title.replace(" ", "\n", 1) for title in grid.titles[:-1]]
-            self.table.show_grid(grid, {0: findings.keys()}, titles=[*titles, "time to\n80% power"])
+            self.table.show_grid(
+                grid, {0: design_keys(findings.designs)}, titles=[*titles, "time to\n80% power"]
+            )
             self.table.fit_height(len(grid.rows))
             self.legend.show_keys(charts[1].keys)
             for card, chart in zip(self.cards, charts, strict=True):

@@ -3,6 +3,7 @@ import pytest
 from scipy import stats
 
 from core import luck
+from core.plan.draws import binomials
 from tests.helpers import known, log, track
 
 SIGNIFICANCE = 1e-4
@@ -52,3 +53,23 @@ def test_tiny_beta_parameters_give_fair_coins_and_no_nan():
         [known(0, 0) | {"count": 4000}], {"kind": "thompson", "alpha": 1e-6, "beta": 1e-6}
     )
     assert played.explain(1).scores.mean() == pytest.approx(0.5, abs=4 * 0.5 / np.sqrt(4000))
+
+
+@pytest.mark.parametrize(
+    ("n", "p"),
+    [
+        (40, 0.3),
+        (10**7, 0.03),
+        (10**7 + 1, 0.5),
+        (10**12, 0.03),
+        (10**12, 3e-12),
+        (10**12, 4e-11),
+        (10**12, 1 - 1e-9),
+    ],
+)
+def test_large_binomials_follow_their_distribution(n, p):
+    count, exact = 1_000_000, stats.binom(n, p)
+    draws = binomials(luck.run_keys(1, range(count)), np.full(count, n), np.full(count, p))
+    cuts = np.unique(np.floor(exact.mean() + exact.std() * np.linspace(-3.5, 3.5, 29)).clip(0, n))
+    expected = count * np.diff([0, *exact.cdf(cuts), 1])
+    assert stats.chisquare(np.bincount(cuts.searchsorted(draws)), expected).pvalue > SIGNIFICANCE

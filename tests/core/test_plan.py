@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from itertools import islice
 from math import hypot, sqrt
 
@@ -7,7 +8,8 @@ import pytest
 from scipy import stats
 
 from core.plan.assess import Assessor
-from core.plan.designs import Design, World, play, true_rates
+from core.plan.designs import Design, play
+from core.plan.draws import Draws, Scenario
 from core.plan.model import read_plan
 from core.plan.shares import thompson_shares
 from core.posteriors import BetaBeliefs
@@ -21,7 +23,7 @@ def plan(rates=RATES, **settings):
 
 
 def last_day(made, design, test_days=1):
-    days = play(made, design, World.REAL, true_rates(made, World.REAL, made.runs), test_days)
+    days = play(made, design, Draws(made, Scenario.REAL, made.runs), test_days)
     return next(islice(days, made.days - 1, None))
 
 
@@ -41,6 +43,9 @@ def test_the_three_rates(cli):
         assert design["false_positive_rate"] == pytest.approx(0.05, abs=3 * sqrt(0.0475 * 3 / 4000))
         assert design["conversions"] + design["lost"] == pytest.approx(2520, abs=5)
     assert thompson["bias"][0] < -0.0005 < even["bias"][0]
+    assert out["winner"] == "thompson"
+    assert out["verdict"].startswith("Thompson loses the fewest conversions: ")
+    assert "An even split has the most power" in out["verdict"]
 
 
 def test_an_even_split_agrees_with_normal_theory():
@@ -52,8 +57,8 @@ def test_an_even_split_agrees_with_normal_theory():
             0.006 / sqrt((0.03 * 0.97 + 0.036 * 0.964) / (days * 5000 / 3)) - 1.916
         )
 
-    assert even.threshold == pytest.approx(1.916, abs=0.05)
-    assert even.power == pytest.approx(power(14), abs=0.01)
+    assert even.power.threshold == pytest.approx(1.916, abs=0.05)
+    assert even.power.chance == pytest.approx(power(14), abs=0.01)
     # Theory gives 79.6% at 8 days, so sampling error decides between 8 and 9.
     assert power(8) == pytest.approx(0.796, abs=0.001)
     assert even.days_needed in (8, 9)
@@ -120,7 +125,7 @@ def test_imported_rates_are_drawn_for_each_run():
         {"kind": "bernoulli", "p": {"draw": "beta", "a": 1 + won, "b": 1001 - won}}
         for won in (30, 33, 36)
     ]
-    rates = true_rates(read_plan({}, experiment(arms).world), World.REAL, 20_000)
+    rates = Draws(read_plan({}, experiment(arms).world), Scenario.REAL, 20_000).rates
     assert (rates.argmax(axis=1) == 2).mean() == pytest.approx(0.561, abs=0.015)
 
 
@@ -152,3 +157,50 @@ def test_no_power_when_the_control_is_best_and_no_trouble_with_a_trickle(cli):
 )
 def test_bad_plans(cli, arguments, message):
     assert message in cli("plan", *arguments, fails=True)
+
+
+def test_a_roll_out_picks_the_arm_that_it_rolled_out():
+    roll_out = Assessor(plan([0.03, 0.033], runs=20_000)).assess()[1]
+    # Seven days give each arm 17,500 visitors.
+    chance = stats.norm.cdf(0.003 / sqrt((0.03 * 0.97 + 0.033 * 0.967) / 17_500))
+    assert chance == pytest.approx(0.946, abs=5e-4)
+    assert roll_out.picks_best == pytest.approx(chance, abs=4 * sqrt(0.946 * 0.054 / 20_000))
+
+
+def test_tied_arms_are_picked_evenly():
+    tied = np.tile([5.0, 1, 5, 5], (9000, 1))
+    picks = Draws(plan([0.1] * 4), Scenario.REAL, 9000).leaders(1, np.full(tied.shape, 10), tied)
+    assert np.bincount(picks) == pytest.approx([3000, 0, 3000, 3000], abs=4 * sqrt(2000))
+
+
+@pytest.mark.parametrize("visitors", [50, 10**12])
+def test_traffic_is_multinomial(visitors):
+    runs, shares = 100_000, np.array([0.2, 0, 0.5, 0.3, 0])
+    draws = Draws(plan([0.1] * 5), Scenario.REAL, runs)
+    sent = draws.traffic(1, visitors, np.tile(shares, (runs, 1)))
+    assert (sent.sum(axis=1) == visitors).all()
+    assert sent.mean(axis=0) == pytest.approx(visitors * shares, abs=2 * sqrt(visitors / runs))
+    covariance = np.diag(shares) - np.outer(shares, shares)
+    assert np.cov(sent.T) / visitors == pytest.approx(covariance, abs=1.5 / sqrt(runs))
+
+
+@pytest.mark.parametrize("design", Design)
+def test_a_run_depends_on_its_seed_and_number_alone(design):
+    few, many = (last_day(plan(days=3, runs=runs), design) for runs in (100, 300))
+    assert np.array_equal(few.conversions, many.conversions[:100])
+    reseeded = last_day(replace(plan(days=3, runs=100), seed=2), design)
+    assert not np.array_equal(few.conversions, reseeded.conversions)
+
+
+def test_no_numpy_generator_is_used(cli, monkeypatch):
+    monkeypatch.delattr(np.random, "default_rng")
+    assert "Thompson" in cli("plan", "--rates", "0.1,0.3", "--days", 2)
+
+
+def test_the_table_shows_each_designs_threshold(cli):
+    arguments = "plan", "--rates", "0.1,0.12"
+    even, _, thompson, _ = json.loads(cli(*arguments, "--json"))["designs"]
+    assert even["threshold"] == pytest.approx(1.645, abs=0.1)
+    assert thompson["threshold"] > 1.85
+    [row] = [line for line in cli(*arguments).splitlines() if line.startswith("Thompson  ")]
+    assert f" {thompson['threshold']:.2f} " in row
