@@ -6,9 +6,11 @@ Compiling holds the GIL, so it never happens in the window's process.
 import multiprocessing
 import os
 import signal
+import sys
 import threading
-from collections.abc import Callable, Iterable
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import ClassVar
 
 import llvmlite.binding as llvm
@@ -63,20 +65,40 @@ def load(
         if not missing:
             return
         progress(0, len(missing))
-        workers = min(len(missing), usable_cores())
-        context = multiprocessing.get_context("spawn")
-        with ProcessPoolExecutor(workers, context, end_with_parent) as pool:
-            try:
-                for index, code in enumerate(pool.map(_compile, missing)):
-                    if isinstance(code, str):
-                        _failures[missing[index]] = code
-                    else:
-                        cache.write(_key(missing[index]), code)
-                        _link(missing[index], code)
-                    progress(index + 1, len(missing))
-            except KeyboardInterrupt:
-                stop_children()
-                raise
+        with _compiling(missing) as codes:
+            for done, (owner, code) in enumerate(zip(missing, codes, strict=True), 1):
+                if isinstance(code, str):
+                    _failures[owner] = code
+                else:
+                    cache.write(_key(owner), code)
+                    _link(owner, code)
+                progress(done, len(missing))
+
+
+@contextmanager
+def _compiling(owners: list[type[Kernel]]) -> Iterator[Iterable[bytes | str]]:
+    """Gives each kernel's machine code in turn, or else the reason why there is none."""
+    # A Dask worker is a daemon, which may not have children. It has no window to hold up.
+    if multiprocessing.current_process().daemon:
+        yield map(_compile, owners)
+        return
+    workers = min(len(owners), usable_cores())
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(workers, context, end_with_parent) as pool:
+        try:
+            # Ctrl-C interrupts only the main thread, so this one never leaves a child half made.
+            with ThreadPoolExecutor(1, initializer=_block_ctrl_c) as starter:
+                futures = starter.submit(lambda: [pool.submit(_compile, o) for o in owners])
+            yield (future.result() for future in futures.result())
+        except KeyboardInterrupt:
+            stop_children()
+            raise
+
+
+def _block_ctrl_c() -> None:
+    """In this thread, and so in the children that it starts, from their very first line."""
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
 
 
 def stop_children() -> None:
