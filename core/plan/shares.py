@@ -72,6 +72,8 @@ class Shares(kernels.Kernel):
 
     def weigh(self, first: int, cells: int) -> None:
         """Each arm's chance of the largest draw: that it lands in a cell, and all others below."""
+        # `below` is divided by, so it has a floor: as low as leaves its product over arms a float.
+        floor = 10.0 ** -min(15.0, 250 / self.arms)
         for arm in range(self.arms):
             a, b, row = self.a[first + arm], self.b[first + arm], arm * MOST_CELLS
             peak, total = a * self.centres[arm] - (a + b) * log(1 + a / b), 0.0
@@ -83,7 +85,7 @@ class Shares(kernels.Kernel):
                 total += self.masses[row + cell]
             for cell in range(cells):
                 self.masses[row + cell] *= 1 / total
-                self.below[row + cell] = max(self.below[row + cell] * (1 / total), 1e-5)
+                self.below[row + cell] = max(self.below[row + cell] * (1 / total), floor)
                 self.all_below[cell] *= self.below[row + cell]
         for arm in range(self.arms):
             chance, row = 0.0, arm * MOST_CELLS

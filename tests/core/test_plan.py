@@ -204,3 +204,9 @@ def test_the_table_shows_each_designs_threshold(cli):
     assert thompson["threshold"] > 1.85
     [row] = [line for line in cli(*arguments).splitlines() if line.startswith("Thompson  ")]
     assert f" {thompson['threshold']:.2f} " in row
+
+
+def test_thompson_sends_nobody_to_a_hopeless_arm_of_a_trillion_visitors():
+    made = plan([0.03, 0.033], visitors=10**12, days=5, runs=100)
+    # Only the first day is split evenly.
+    assert last_day(made, Design.THOMPSON).lost.mean() == pytest.approx(0.003 * 5e11, rel=1e-6)
