@@ -11,6 +11,7 @@ from core.arms import Bernoulli, Beta
 from core.experiment.arm_entries import default_name
 from core.experiment.entries import Entry
 from core.experiment.model import Document, Draw, World
+from core.experiment.resolve import SETTINGS
 from core.parameters import Number, Numbers, Parameter, Whole
 from core.problems import InputError
 
@@ -62,9 +63,14 @@ class Plan:
         return 1 + self.weekly_swing * sin(2 * pi * (day - 1) / 7)
 
 
-def read_plan(document: Document, world: World | None, seed: int = 1) -> Plan:
-    """Without `rates` of its own, a plan takes those of the world's arms."""
-    entry = Entry(document, (), []).table("plan")
+def read_plan(document: Document, world: World | None, seed: object = 1) -> Plan:
+    """Without `rates` of its own, a plan takes those of the world's arms.
+
+    `seed` is for a document that has none.
+    """
+    top = Entry({"seed": seed} | document, (), [])
+    checked_seed = top.get("seed", SETTINGS["seed"])
+    entry = top.table("plan")
     values = entry.read(PLAN)
     if entry.problems:
         raise InputError("\n".join(map(str, entry.problems)))
@@ -75,7 +81,7 @@ def read_plan(document: Document, world: World | None, seed: int = 1) -> Plan:
     control = next((index for index, name in enumerate(names) if CONTROL.search(name)), 0)
     places = sorted(range(len(names)), key=lambda index: index != control)
     names, rates = [names[i] for i in places], [rates[i] for i in places]
-    plan = Plan(tuple(places), tuple(names), tuple(rates), world.seed if world else seed, **values)
+    plan = Plan(tuple(places), tuple(names), tuple(rates), checked_seed, **values)
     if not 2 <= len(rates) <= limits.PLAN_ARMS:
         raise InputError(
             f"A plan needs from 2 to {limits.PLAN_ARMS} rates, and this has {len(rates):,}"

@@ -210,3 +210,9 @@ def test_thompson_sends_nobody_to_a_hopeless_arm_of_a_trillion_visitors():
     made = plan([0.03, 0.033], visitors=10**12, days=5, runs=100)
     # Only the first day is split evenly.
     assert last_day(made, Design.THOMPSON).lost.mean() == pytest.approx(0.003 * 5e11, rel=1e-6)
+
+
+@pytest.mark.parametrize("seed", ["-1", "1.5", '"x"', str(2**63)])
+def test_a_file_with_only_a_plan_has_its_seed_checked(cli, tmp_path, seed):
+    (path := tmp_path / "plan.toml").write_text(f"seed = {seed}\n[plan]\nrates = [0.1, 0.2]\n")
+    assert "seed: must be a whole number" in cli("plan", path, fails=True)

@@ -68,3 +68,11 @@ def test_closed_advice_leaves_nothing_behind(user, window):
     user.do("paste")
     user.click(window.findChild(ImportDialog).import_button)
     assert held() == held() == held()
+
+
+def test_a_file_with_only_a_plan_keeps_its_seed(launch, cli):
+    user = launch({"seed": 7, "plan": {"rates": [0.03, 0.04], "days": 4}})
+    user.do("plan")
+    arguments = "plan", "--rates", "0.03,0.04", "--days", 4
+    assert user.window.plan.verdict.text() in cli(*arguments, "--seed", 7)
+    assert user.window.plan.verdict.text() not in cli(*arguments)
