@@ -4,7 +4,6 @@ Each is keyed by its run, scenario, use, day and arm, and never by the design. S
 face the same luck.
 """
 
-import ctypes
 from collections.abc import Callable
 from enum import IntEnum
 
@@ -15,11 +14,10 @@ from core.engine.sampling import sample
 from core.experiment.model import Draw
 from core.luck import Purpose, large_binomial, luck_for, run_keys, split
 from core.native import kernels
-from core.native.calls import attach
+from core.native.calls import attach, prototype
 from core.native.compiled import Arguments, Array, Floats
 from core.plan.model import Plan
 
-SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_int64, ctypes.c_int64)
 Lucks = NDArray[np.uint64]
 
 
@@ -46,7 +44,7 @@ class Binomials(kernels.Kernel):
     @classmethod
     def entry(cls) -> Callable[..., float]:
         def draw(numbers: int, arrays: int) -> float:
-            work = attach(cls, numbers, 1, arrays, 0, 0, 0)
+            work = attach(cls, numbers, arrays, 0, 0, 0)
             for i in range(len(work.lucks)):
                 work.successes[i] = large_binomial(work.lucks[i], work.tries[i], work.chances[i])
             return 0.0
@@ -59,7 +57,7 @@ def binomials(lucks: Lucks, tries: Floats, chances: Floats) -> Floats:
     successes = np.empty(lucks.shape)
     given = {"lucks": lucks, "tries": tries, "chances": chances, "successes": successes}
     arguments = Arguments(Binomials, given)
-    SIGNATURE(kernels.address(Binomials))(*arguments.addresses)
+    prototype(Binomials)(kernels.address(Binomials))(arguments.numbers_at, arguments.arrays_at)
     return successes
 
 
