@@ -136,4 +136,6 @@ class ImportDialog(QDialog):
         document = imported(
             self.sheet.name, self.advice.arms, table=table, fixed=fixed, history=history
         )
-        self.confirmed.emit(Source(document), self.advice)
+        self.confirmed.emit(
+            Source(document, also_read=(self.path,) if self.path else ()), self.advice
+        )
