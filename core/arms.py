@@ -8,11 +8,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from core.luck import Luck, beta, binomial, log_gamma_draw, normal, poisson, uniform
+from core.maths import beta_bound
 from core.native.calls import at_round, attach
 from core.native.compiled import Array
 from core.native.kernels import Kernel
 from core.parameters import Number, Numbers, Whole
 
+NEGLIGIBLE = 1e-9
 ARM_KINDS: dict[str, type["Distribution"]] = {}
 
 
@@ -46,6 +48,10 @@ class Distribution(Kernel):
     def support(self) -> tuple[float, float]:
         """The least and the most that it can pay."""
         return 0, inf
+
+    def likely_range(self) -> tuple[float, float]:
+        """Where it pays, in all but a negligible share of its pulls."""
+        return self.support()
 
     def flaw(self) -> str | None:
         """What is wrong with these parameters taken together, if anything."""
@@ -144,6 +150,9 @@ class Beta(Distribution):
 
     def support(self) -> tuple[float, float]:
         return 0, 1
+
+    def likely_range(self) -> tuple[float, float]:
+        return 1 - beta_bound(self.b, self.a, NEGLIGIBLE), beta_bound(self.a, self.b, NEGLIGIBLE)
 
 
 class Binomial(Distribution):

@@ -10,9 +10,12 @@ from itertools import product
 from math import isfinite
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from core.arms import Bernoulli, Distribution
-from core.engine.drift import Drift
+from core.engine.drift import Drift, Motion
 from core.engine.run import known_after
+from core.parameters import LARGEST
 from core.problems import InputError, suggestion
 
 if TYPE_CHECKING:
@@ -60,8 +63,12 @@ class Arm:
     @property
     def steady(self) -> bool:
         """Whether it is the same in every round of every run."""
-        drawn = any(isinstance(value, Draw) for value in self.values.values())
-        return not (drawn or self.changes or self.drift)
+        return not (self.differs_by_run or self.changes or self.drift)
+
+    @property
+    def differs_by_run(self) -> bool:
+        walks = self.drift is not None and self.drift.motion is Motion.WALK
+        return walks or any(isinstance(value, Draw) for value in self.values.values())
 
     @property
     def history_squares(self) -> float | None:
@@ -97,25 +104,35 @@ class Arm:
             for stage in self.stages()
         ]
 
-    def reaches(self, stage: Values) -> dict[str, tuple[Any, ...]]:
+    def reaches(self, stage: Values, likely: bool = False) -> dict[str, tuple[Any, ...]]:
         """The extremes to which draws and drift can take each parameter of a stage."""
-        reaches = {
-            name: value.distribution.support() if isinstance(value, Draw) else (value,)
-            for name, value in stage.items()
-        }
+        reaches: dict[str, tuple[Any, ...]] = {}
+        for name, value in stage.items():
+            if isinstance(value, Draw):
+                drawn = value.distribution
+                reaches[name] = drawn.likely_range() if likely else drawn.support()
+            else:
+                reaches[name] = (value,)
         if self.drift:
             reaches[self.drift.parameter] = self.drift.reach(reaches[self.drift.parameter])
         return reaches
 
-    @cached_property
-    def extremes(self) -> list[Distribution]:
-        if self.steady:
-            return self.typical
+    def _corners(self, likely: bool) -> list[Distribution]:
         return [
             self.kind(dict(zip(stage, corner, strict=True)))
             for stage in self.stages()
-            for corner in product(*self.reaches(stage).values())
+            for corner in product(*self.reaches(stage, likely).values())
         ]
+
+    @cached_property
+    def extremes(self) -> list[Distribution]:
+        """Its distribution with the parameters at each combination of their extremes."""
+        return self.typical if self.steady else self._corners(likely=False)
+
+    def mean_range(self) -> tuple[float, float]:
+        """The least and the most that its true mean can be, in all but negligibly few runs."""
+        means = [corner.expectation() for corner in self._corners(likely=True)]
+        return min(means), max(means)
 
     def support(self) -> tuple[float, float]:
         lows, highs = zip(*(extreme.support() for extreme in self.extremes), strict=True)
@@ -175,6 +192,20 @@ class World:
         sizes = (s.deviation() if isfinite(s.deviation()) else s.expectation() for s in stages)
         noise = 2 * max(sizes)
         return noise or max(abs(stage.expectation()) for stage in stages) or 1.0
+
+    @cached_property
+    def regret_span(self) -> float | None:
+        """The most by which the regrets of two runs can differ.
+
+        None leaves that to what always pulling the worst arm costs: either that is the most, as
+        the true means are the same in every run, or nothing bounds them.
+        """
+        if self.table:
+            return float(np.ptp(self.table.columns[:, : self.rounds], axis=0).sum())
+        if not any(arm.differs_by_run for arm, _ in self.groups):
+            return None
+        widest_gap = float(np.ptp([arm.mean_range() for arm, _ in self.groups]))
+        return self.rounds * widest_gap if widest_gap < LARGEST / 2 else None
 
     @cached_property
     def moves(self) -> bool:

@@ -6,7 +6,6 @@ from itertools import permutations
 from math import ceil, hypot, sqrt
 
 from core import limits
-from core.arms import Beta
 from core.evidence import RISK, Lead, Strength
 from core.experiment.model import Draw
 from core.plan.assess import Assessment
@@ -14,7 +13,6 @@ from core.plan.designs import Design
 from core.plan.model import Plan
 
 RISK_PER_RIVAL = RISK / (len(Design) - 1)
-NEGLIGIBLE = 1e-9
 
 
 @dataclass(frozen=True)
@@ -97,26 +95,7 @@ def worst_loss(plan: Plan) -> float:
 
 def _range_of(rate: float | Draw) -> tuple[float, float]:
     """The least and the most that a rate can be, all but negligibly."""
-    if not isinstance(rate, Draw):
-        return rate, rate
-    if rate.kind is not Beta:
-        return rate.distribution.support()
-    a, b = rate.values["a"], rate.values["b"]
-    return _beta_quantile(a, b, NEGLIGIBLE), _beta_quantile(a, b, 1 - NEGLIGIBLE)
-
-
-def _beta_quantile(a: float, b: float, level: float) -> float:
-    """By bisection, since SciPy's `betaincinv` can be far out where a is exactly 1,000."""
-    from scipy.special import betainc
-
-    low, high = 0.0, 1.0
-    for _ in range(60):
-        middle = (low + high) / 2
-        if betainc(a, b, middle) < level:
-            low = middle
-        else:
-            high = middle
-    return high
+    return rate.distribution.likely_range() if isinstance(rate, Draw) else (rate, rate)
 
 
 def _rounded_up(runs: float) -> int:

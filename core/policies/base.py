@@ -123,6 +123,11 @@ class Policy(Rule):
         return None
 
     @classmethod
+    def caveat(cls, world: World, values: Values) -> str | None:
+        """Why it will not do what its user expects in that world, though it can run."""
+        return None
+
+    @classmethod
     def derived(cls, world: World, values: Values) -> dict[str, Any]:
         """Values for the settings and arrays that the rule declares beyond its parameters."""
         return {}

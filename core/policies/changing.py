@@ -176,6 +176,17 @@ class CusumUcb(Restarting, SquareRootBonus):
     def time(self) -> float:
         return self.remembered
 
+    @classmethod
+    def caveat(cls, world: World, values: Values) -> str | None:
+        ranges = [arm.mean_range() for arm, _ in world.groups if arm.changes or arm.drift]
+        largest = max((high - low for low, high in ranges), default=0.0)
+        if not 0 < largest <= values["slack"] + 1e-12:
+            return None
+        return (
+            f"It is blind here: no arm's mean moves by more than {largest:.3g}, and its slack lets "
+            f"{values['slack']:g} pass. Try slack = {largest / 3:.1g}."
+        )
+
     def check_rate(self) -> float:
         return self.explore
 

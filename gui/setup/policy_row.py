@@ -14,7 +14,7 @@ from gui.setup.formula_field import FormulaField
 from gui.setup.policy_picker import show_help
 from gui.setup.rows import EntryRow
 from gui.theme import theme
-from gui.widgets.controls import label, tool
+from gui.widgets.controls import label, show_text, tool
 
 
 class PolicyRow(EntryRow):
@@ -29,6 +29,9 @@ class PolicyRow(EntryRow):
         self.enabled.setContentsMargins(5, 0, 0, 0)
         self.lead_with(self.enabled)
         self.name.setMinimumWidth(129)
+        self.caveat = label(role="muted", wrap=True)
+        self.caveat.setContentsMargins(28, 0, 0, 0)
+        self._layout.insertWidget(1, self.caveat)
         theme.changed.connect(self._colour)
         self._colour()
 
@@ -53,16 +56,18 @@ class PolicyRow(EntryRow):
     def refresh(self, name: str, problems: list[Problem]) -> None:
         super().refresh(name, problems)
         self.name.setMaximumWidth(129 if self.main else 10_000)
-        self._show_defaults()
+        self._show_fit()
 
-    def _show_defaults(self) -> None:
-        """Show what each automatic default has come to."""
+    def _show_fit(self) -> None:
+        """Show any caveat about this world, and what each automatic default has come to."""
         experiment = self.model.resolution.experiment
         policy = (
             next((p for p in experiment.policies if p.entry == self.index), None)
             if experiment
             else None
         )
+        caveat = experiment and policy and policy.kind.caveat(experiment.world, policy.values)
+        show_text(self.caveat, caveat or "")
         for field in self.fields:
             if isinstance(field, TypedField) and isinstance(
                 field.edit.parameter.default, Automatic
