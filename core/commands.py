@@ -6,15 +6,17 @@ from pathlib import Path
 from core.batch.chunks import Job
 from core.batch.results import Result
 from core.batch.runner import Batch
-from core.batch.sweep import Sweep, parse_axis
+from core.batch.sweep import Sweep
 from core.batch.verdicts import compare
 from core.engine.simulation import kernels_for
 from core.experiment.files import Source
+from core.experiment.variations import read_variation
 from core.formatting import counted, number
 from core.live.track import Track, check_room
 from core.native import kernels
 from core.output import catalogue, records, tables
-from core.output.terminal import print_grid, progress, say
+from core.output.terminal import print_grid, progress, remark, say
+from core.output.verdicts import caveats, comparison_verdict, sweep_notes, sweep_verdict
 from core.problems import InputError
 from core.storage import check_writable
 
@@ -58,6 +60,7 @@ def run(
     check_writable([per_run, curves, report], source.inputs())
     jobs = [Job(world, policy, experiment.runs) for policy in experiment.policies]
     results = simulate(jobs, threads, scheduler)
+    remark(caveats(results))
     if per_run:
         tables.write_csv(per_run, tables.run_lines(results))
     if curves:
@@ -80,7 +83,7 @@ def run(
     if world.table:
         say("\nRegret is against the table's best column, so it can be negative.")
     if len(results) > 1:
-        say(f"\n{compare(results).verdict}")
+        say(f"\n{comparison_verdict(compare(results)).sentence}")
 
 
 def sweep(
@@ -89,13 +92,16 @@ def sweep(
     experiment = source.experiment()
     if not (vary or experiment.sweep):
         raise InputError("Say what to vary, as in --vary rounds=100,1000,10000")
-    grid = Sweep(source, [parse_axis(text, source.document) for text in vary or experiment.sweep])
+    grid = Sweep(
+        source, [read_variation(text, source.document) for text in vary or experiment.sweep]
+    )
     results = simulate(grid.jobs, threads, scheduler)
+    remark(sweep_notes(grid, results))
     if as_json:
         say(records.to_json(records.sweep_record(grid, results)))
     else:
         print_grid(tables.sweep_grid(grid, results))
-        say(f"\n{grid.verdict(results)}")
+        say(f"\n{sweep_verdict(grid, results).sentence}")
 
 
 def trace(

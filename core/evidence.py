@@ -36,6 +36,7 @@ class Lead:
 
     runs: int
     runs_ahead: int
+    runs_level: int
     mean: float
     sd: float
     stake: float
@@ -48,7 +49,8 @@ class Lead:
         gains[np.abs(gains) <= 1e-9 * np.abs(rival)] = 0
         sd = float(gains.std(ddof=1)) if len(gains) > 1 else np.nan
         stake = max(stake, float(np.abs(gains).max()))
-        return cls(len(gains), int((gains > 0).sum()), float(gains.mean()), sd, stake, risk)
+        ahead, level = int((gains > 0).sum()), int((gains == 0).sum())
+        return cls(len(gains), ahead, level, float(gains.mean()), sd, stake, risk)
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -58,7 +60,7 @@ class Lead:
     def strength(self) -> Strength:
         if self.runs < FEWEST_RUNS:
             return Strength.TOO_FEW_RUNS
-        if self.mean == self.sd == 0:
+        if self.runs_level == self.runs:
             return Strength.IDENTICAL
         if self.interval[0] > 0:
             return Strength.CLEAR

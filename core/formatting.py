@@ -62,3 +62,8 @@ def duration(seconds: float) -> str:
 def shortened(text: str, most: int) -> str:
     text = " ".join(text.split())
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def spelled(setting: str | float, digits: int = 15) -> str:
+    """A setting's value: a number, a word, true or false."""
+    return str(setting).lower() if isinstance(setting, str | bool) else number(setting, digits)

@@ -54,6 +54,7 @@ class Outcome:
 
     totals: Floats
     pulls: Floats
+    worst_regret: float  # Summed over the runs, as `pulls` is.
     curves: Moments
 
 
@@ -98,6 +99,7 @@ def simulate(job: Job, runs: range, cancelled: Flag) -> Outcome | None:
     simulation = Simulation(job.world, job.policy, runs[:lanes])
     simulation.cancel_by(cancelled)
     totals, pulls, curves = np.empty((3, len(runs))), np.zeros(len(job.world.arms)), NO_MOMENTS
+    worst_regret = 0.0
     for start in range(0, len(runs), lanes):
         block = runs[start : start + lanes]
         if start:
@@ -110,5 +112,6 @@ def simulate(job: Job, runs: range, cancelled: Flag) -> Outcome | None:
         right = recommended == cells("best_mean")
         totals[:, start : start + lanes] = cells("earned"), cells("regret"), right
         pulls += cells("pulls").sum(axis=0)
+        worst_regret += cells("worst_regret").sum()
         curves += Moments.of(len(block), at_marks)
-    return Outcome(totals, pulls, curves)
+    return Outcome(totals, pulls, worst_regret, curves)

@@ -38,18 +38,21 @@ class Result:
     job: Job
     totals: Floats
     pull_sums: Floats
+    worst_regret_sum: float
     curves: Moments
 
     @classmethod
     def empty(cls, job: Job) -> "Result":
-        return cls(job, np.empty((3, 0)), np.zeros(len(job.world.arms)), NO_MOMENTS)
+        return cls(job, np.empty((3, 0)), np.zeros(len(job.world.arms)), 0.0, NO_MOMENTS)
 
     def extended(self, outcome: Outcome, store: Floats) -> "Result":
         """Earlier results stay valid, since the new runs go further along the same `store`."""
         runs = self.runs + outcome.curves.count
         store[:, self.runs : runs] = outcome.totals
         pull_sums = self.pull_sums + outcome.pulls
-        return Result(self.job, store[:, :runs], pull_sums, self.curves + outcome.curves)
+        worst_regret_sum = self.worst_regret_sum + outcome.worst_regret
+        curves = self.curves + outcome.curves
+        return Result(self.job, store[:, :runs], pull_sums, worst_regret_sum, curves)
 
     @property
     def runs(self) -> int:
@@ -74,6 +77,11 @@ class Result:
     @property
     def pulls(self) -> Floats:
         return self.pull_sums / self.runs
+
+    @property
+    def worst_regret(self) -> float:
+        """What always pulling the worst arm would cost, on average over these runs."""
+        return self.worst_regret_sum / max(self.runs, 1)
 
     def curve(self, measure: Measure) -> tuple[Floats, Floats]:
         """The mean and the sd of a running total, at each of the job's marks."""

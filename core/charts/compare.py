@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.batch.bounds import lai_robbins
 from core.batch.results import Measure, Result
-from core.batch.verdicts import lai_robbins
 from core.charts.chart import (
     Axis,
     Bars,

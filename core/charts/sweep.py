@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.batch import sweep as sweeps
 from core.batch.results import Result
+from core.batch.sweep import Sweep
 from core.charts.chart import (
     Axis,
     Cells,
@@ -22,50 +22,54 @@ from core.charts.chart import (
 )
 from core.charts.common import policy_key
 from core.charts.palette import heat
-from core.formatting import number
+from core.formatting import number, spelled
 
 SHADES = 64
 
 
 def _word(value: str | float) -> str:
-    return sweeps.spelled(value, 4)
+    return spelled(value, 4)
 
 
-def sweep_chart(sweep: sweeps.Sweep, results: Sequence[Result], column: int) -> Chart:
+def sweep_chart(sweep: Sweep, results: Sequence[Result], column: int) -> Chart:
     """With two axes it shows one policy, the one in that column."""
-    return _curves(sweep, results) if len(sweep.axes) == 1 else _heat_map(sweep, results, column)
+    return (
+        _curves(sweep, results) if len(sweep.variations) == 1 else _heat_map(sweep, results, column)
+    )
 
 
-def _label(sweep: sweeps.Sweep) -> str:
+def _label(sweep: Sweep) -> str:
     return "Mean regret per round" if sweep.per_round else "Mean regret"
 
 
-def _curves(sweep: sweeps.Sweep, results: Sequence[Result]) -> Chart:
-    [axis] = sweep.axes
-    if isinstance(axis.values[0], str | bool) or len(axis.values) == 1:
+def _curves(sweep: Sweep, results: Sequence[Result]) -> Chart:
+    [variation] = sweep.variations
+    if isinstance(variation.values[0], str | bool) or len(variation.values) == 1:
         x, at = (
-            categories(axis.target, [_word(v) for v in axis.values]),
-            np.arange(len(axis.values), dtype=float),
+            categories(variation.target.name, [_word(v) for v in variation.values]),
+            np.arange(len(variation.values), dtype=float),
         )
     else:
-        at = np.array(axis.values, float)
+        at = np.array(variation.values, float)
         # Values that crowd at the low end were surely meant for a log scale.
         log = bool(0 < 10 * at.min() <= at.max() and np.median(at) < at.max() / 3)
-        x = Axis(axis.target, at.min(), at.max(), log)
+        x = Axis(variation.target.name, at.min(), at.max(), log)
     order = np.argsort(at)
     at = at[order]
     table = np.array([[(s.mean, *s.ci95) for s in point] for point in sweep.summaries(results)])[
         order
     ]
-    keys = [policy_key(policy) for policy in sweep.points[0][1].policies]
+    keys = [policy_key(policy) for policy in sweep.policies]
     marks: list[Mark] = []
     for key, (mean, low, high) in zip(keys, table.transpose(1, 2, 0), strict=True):
         done = np.isfinite(low)
         marks += [band(at[done], low[done], high[done], key.ink), Line(at, mean, key.ink)]
         marks += [Dots(at, mean, key.ink, size=5)] if len(at) <= 50 else []
     costs = np.nan_to_num(table[:, sweep.varied_policies(), 0], nan=np.inf)
-    # Over the rounds, the question is which policy leads at each; otherwise, which setting.
-    best = np.arange(len(at)) if sweep.per_round else costs.min(axis=1).argmin(keepdims=True)
+    # A ring at every point, or else at the best setting.
+    best = (
+        np.arange(len(at)) if sweep.asks_which_policy else costs.min(axis=1).argmin(keepdims=True)
+    )
     marks.append(Dots(at[best], costs.min(axis=1)[best], "text", "ring", 13))
 
     def describe(position: float, _: float) -> Readout:
@@ -74,14 +78,20 @@ def _curves(sweep: sweeps.Sweep, results: Sequence[Result]) -> Chart:
             (k.ink, f"{k.name}: {number(m)} ± {number(high - m, 2)}")
             for k, (m, _, high) in zip(keys, table[point], strict=True)
         ]
-        return [(None, f"{axis.target} = {_word(axis.values[order[point]])}"), *lines]
+        return [
+            (None, f"{variation.target.name} = {_word(variation.values[order[point]])}"),
+            *lines,
+        ]
 
-    notes = [Key("95% interval of the mean", "line", "box"), Key("least regret", "text", "ring")]
+    notes = [Key("95% interval of the mean", "line", "box"), Key("lowest mean", "text", "ring")]
     return Chart("Sweep", x, spanning(_label(sweep), table), marks, keys, notes, describe)
 
 
-def _heat_map(sweep: sweeps.Sweep, results: Sequence[Result], column: int) -> Chart:
-    x, y = (categories(axis.target, [_word(v) for v in axis.values]) for axis in sweep.axes)
+def _heat_map(sweep: Sweep, results: Sequence[Result], column: int) -> Chart:
+    x, y = (
+        categories(variation.target.name, [_word(v) for v in variation.values])
+        for variation in sweep.variations
+    )
     summaries = [point[column] for point in sweep.summaries(results)]
     costs = np.reshape([summary.mean for summary in summaries], (len(x.names), len(y.names)))
     done = np.isfinite(costs)
@@ -111,7 +121,7 @@ def _heat_map(sweep: sweeps.Sweep, results: Sequence[Result], column: int) -> Ch
         Key(number(low + (high - low) * level, 3), heat(level), "box")
         for level in (0, 0.25, 0.5, 0.75, 1)
     ]
-    title = f"{_label(sweep)} of {sweep.points[0][1].policies[column].name}"
+    title = f"{_label(sweep)} of {sweep.policies[column].name}"
     return Chart(
-        title, x, y, marks, notes=[*scale, Key("least", "text", "ring")], describe=describe
+        title, x, y, marks, notes=[*scale, Key("lowest mean", "text", "ring")], describe=describe
     )

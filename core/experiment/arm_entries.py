@@ -51,6 +51,15 @@ def arm_names(document: Document) -> list[list[str]]:
     return names
 
 
+def group_names(document: Document) -> list[str]:
+    """What each entry's arms are called together: by its name, or else as in A-D."""
+    entries = Entry(document, (), []).tables("arms", limits.ARMS)
+    return [
+        names[0] if len(names) == 1 else entry.get("name", NAME) or f"{names[0]}-{names[-1]}"
+        for entry, names in zip(entries, arm_names(document), strict=True)
+    ]
+
+
 def read_arms(top: Entry) -> tuple[Arm, ...]:
     names = arm_names(top.content)
     if sum(map(len, names)) > limits.ARMS:

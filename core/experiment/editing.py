@@ -8,7 +8,7 @@ from typing import Any
 
 from core import limits
 from core.arms import ARM_KINDS, Distribution
-from core.experiment.arm_entries import NAME, ROUND, arm_names, drifting_parameter
+from core.experiment.arm_entries import NAME, ROUND, arm_names, drifting_parameter, group_names
 from core.experiment.model import Document
 from core.experiment.origins import in_place_of
 from core.experiment.policy_entries import policy_names
@@ -136,6 +136,11 @@ def _with_names_followed(
         arm_names(each) if section == "arms" else [[name] for name in policy_names(each)]
         for each in (old, new)
     )
+    if section == "arms":  # A sweep may name an entry's arms all together.
+        before, after = (
+            [[group, *names] for group, names in zip(group_names(each), named, strict=True)]
+            for each, named in ((old, before), (new, after))
+        )
     after = [names for index, names in enumerate(after) if index not in (added or ())]
     renamed: dict[str, str | None] = {name: None for names in before for name in names}
     kept = [names for index, names in enumerate(before) if index != removed]

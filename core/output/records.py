@@ -10,9 +10,10 @@ import numpy as np
 
 from core.batch.results import Result, summarise
 from core.batch.sweep import Sweep
-from core.batch.verdicts import compare
+from core.batch.verdicts import Difference, compare
 from core.experiment.model import Experiment
 from core.live.explanation import Explanation, reason_word
+from core.output.verdicts import caveats, comparison_verdict, sweep_notes, sweep_verdict
 
 Record = dict[str, Any]
 
@@ -47,6 +48,19 @@ def policy_record(result: Result) -> Record:
     }
 
 
+def difference_record(difference: Difference) -> Record:
+    lead = difference.lead
+    return {
+        "better": difference.better,
+        "worse": difference.worse,
+        "mean": lead.mean,
+        "low": lead.interval[0],
+        "high": lead.interval[1],
+        "runs_ahead": lead.runs_ahead,
+        "clear": difference.clear,
+    }
+
+
 def run_record(experiment: Experiment, results: Sequence[Result]) -> Record:
     world, comparison = experiment.world, compare(results)
     return {
@@ -56,18 +70,27 @@ def run_record(experiment: Experiment, results: Sequence[Result]) -> Record:
         "arms": world.names,
         "regret_against": "best column" if world.table else "best arm",
         "policies": [policy_record(result) for result in results],
-        "differences": [asdict(difference) for difference in comparison.differences],
-        "verdict": comparison.verdict,
+        "differences": [difference_record(each) for each in comparison.differences],
+        "winner": comparison.winner,
+        "runs_needed": comparison.runs_needed,
+        "verdict": comparison_verdict(comparison).sentence,
+        "notes": caveats(results),
     }
 
 
 def sweep_record(sweep: Sweep, results: Sequence[Result]) -> Record:
-    points = zip(sweep.points, sweep.table(results), strict=True)
+    points = zip(sweep.points, sweep.table(results), sweep.compare_policies(results), strict=True)
     return {
         "points": [
-            {"values": settings, "policies": [policy_record(result) for result in point]}
-            for (settings, _), point in points
-        ]
+            {
+                "values": point.settings,
+                "policies": [policy_record(result) for result in outcomes],
+                "winner": comparison.winner,
+            }
+            for point, outcomes, comparison in points
+        ],
+        "verdict": sweep_verdict(sweep, results).sentence,
+        "notes": sweep_notes(sweep, results),
     }
 
 

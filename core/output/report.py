@@ -14,6 +14,7 @@ from core.experiment.files import Source
 from core.formatting import counted
 from core.output.svg import to_svg
 from core.output.tables import Grid, differences_grid, summary_grid
+from core.output.verdicts import METHOD, caveats, comparison_verdict
 from core.storage import RESOURCES, write_atomically
 
 
@@ -52,14 +53,17 @@ def write_report(
     path: Path, source: Source, results: Sequence[Result], options: Options | None = None
 ) -> None:
     world, comparison = results[0].job.world, compare(results)
+    results = [result for result in results if result.runs]
+    runs = min(result.runs for result in results)
     sizes = [
         counted(len(world.arms), "arm"),
         counted(world.rounds, "round"),
-        counted(comparison.runs, "run"),
+        counted(runs, "run"),
     ]
     sections = [
         paragraph(f"{', '.join(sizes)}, seed {world.seed}", "muted"),
-        paragraph(comparison.verdict, "verdict"),
+        paragraph(comparison_verdict(comparison).sentence, "verdict"),
+        *(paragraph(caveat, "muted") for caveat in caveats(results)),
         paragraph(source.document.get("notes", "")),
         figures(all_charts(results, options or Options())),
         table("Totals of a run", summary_grid(results)),
@@ -69,13 +73,12 @@ def write_report(
             paragraph("Regret is against the table's best column, so it can fall.", "muted")
         )
     if comparison.differences:
-        method = "Runs are paired on the same luck. All intervals hold together 95% of the time."
-        sections += [table("Differences", differences_grid(comparison)), paragraph(method, "muted")]
+        sections += [table("Differences", differences_grid(comparison)), paragraph(METHOD, "muted")]
     title = source.document.get("title") or "Banditscope report"
     write_page(
         path,
         title,
         sections,
-        source.overridden(runs=comparison.runs),
+        source.overridden(runs=runs),
         "banditscope run experiment.toml",
     )

@@ -11,6 +11,7 @@ from core.batch.results import Result, summarise
 from core.batch.sweep import Sweep
 from core.batch.verdicts import Comparison
 from core.formatting import aligned, number, percent
+from core.output.verdicts import difference_words
 from core.storage import atomic_file
 
 Cell = str | int | float
@@ -71,21 +72,22 @@ def summary_grid(results: Sequence[Result]) -> Grid:
 
 def differences_grid(comparison: Comparison) -> Grid:
     rows: list[list[Cell]] = [
-        [d.better, d.worse, d.mean, d.low, d.high, d.verdict] for d in comparison.differences
+        [d.better, d.worse, d.lead.mean, *d.lead.interval, difference_words(d)]
+        for d in comparison.differences
     ]
     return Grid(["policy", "against", "regret_saved", "ci95_low", "ci95_high", "verdict"], rows)
 
 
 def sweep_grid(sweep: Sweep, results: Sequence[Result]) -> Grid:
     rows: list[list[Cell]] = []
-    for (settings, _), point in zip(sweep.points, sweep.table(results), strict=True):
-        values = [str(v).lower() if isinstance(v, bool) else v for v in settings.values()]
-        for result in point:
+    for point, outcomes in zip(sweep.points, sweep.table(results), strict=True):
+        values = [str(v).lower() if isinstance(v, bool) else v for v in point.settings.values()]
+        for result in outcomes:
             if result.runs:
                 regret, reward = summarise(result.regret), float(result.reward.mean())
                 rows.append([*values, result.job.policy.name, reward, regret.mean, *regret.ci95])
     measures = ["policy", "reward_mean", "regret_mean", "regret_ci95_low", "regret_ci95_high"]
-    targets = [axis.target for axis in sweep.axes]
+    targets = [target.name for target in sweep.targets]
     return Grid([*targets, *measures], rows, exact=targets)
 
 

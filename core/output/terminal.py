@@ -1,7 +1,7 @@
 """Tables on standard output, and progress on standard error."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from rich.cells import cell_len
@@ -12,6 +12,11 @@ from core.problems import CONTROLS
 
 def say(text: str = "") -> None:
     print(text.translate(CONTROLS))
+
+
+def remark(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(f"Note: {note.translate(CONTROLS)}", file=sys.stderr)
 
 
 def print_grid(grid: Grid) -> None:

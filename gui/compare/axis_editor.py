@@ -3,8 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QLineEdit
 
-from core.batch.sweep import suggested_values
-from core.parameters import Parameter
+from core.experiment.variations import Target, suggested_values
 from gui.widgets.controls import Select, described, frame, label, row
 
 NOTHING = "nothing"
@@ -18,7 +17,7 @@ class AxisEditor(QFrame):
 
     def __init__(self, title: str) -> None:
         super().__init__()
-        self._targets: dict[str, Parameter] = {}
+        self._targets: dict[str, Target] = {}
         self.target = Select(f"{title}: what to vary", chosen=self._choose_target)
         self.target.setFixedWidth(250)
         self.spacing = Select(f"{title}: spacing", SPACINGS, self._choose_spacing)
@@ -59,7 +58,7 @@ class AxisEditor(QFrame):
         ends = ":".join(edit.text().strip() for edit in self.ends) + ":log" * (spacing == 2)
         return f"{self.target.currentText()}={ends if spacing else self.values.text()}"
 
-    def show_axis(self, text: str, targets: dict[str, Parameter]) -> None:
+    def show_axis(self, text: str, targets: dict[str, Target]) -> None:
         self._targets = targets
         target, _, values = (part.strip() for part in text.rpartition("="))
         self.target.set_options(list(dict.fromkeys([NOTHING, *targets, target or NOTHING])))
@@ -80,8 +79,8 @@ class AxisEditor(QFrame):
         self.range.setVisible(bool(spacing))
 
     def _choose_target(self) -> None:
-        if parameter := self._targets.get(self.target.currentText()):
-            self._show_values(suggested_values(parameter))
+        if target := self._targets.get(self.target.currentText()):
+            self._show_values(suggested_values(target.parameter))
         self.edited.emit()
 
     def _choose_spacing(self) -> None:

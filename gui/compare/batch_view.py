@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QFrame
 
 from core.batch.chunks import Job
 from core.batch.results import Result
+from core.output.verdicts import Verdict
 from core.problems import InputError
 from gui.background import Background
 from gui.compare.run_bar import RunBar
 from gui.compare.runner import BatchRunner
+from gui.compare.verdict import VerdictBar
 from gui.model import Model
 from gui.widgets.veil import Veil
 
@@ -29,11 +31,13 @@ class BatchView(QFrame, Generic[Sheet]):
         self.obstacle = ""
         self.runner = BatchRunner(self)
         self.bar = RunBar(self.runner, lambda: self.request(forced=True))
+        self.verdict = VerdictBar(self._raise_runs)
         self.presenter = Background(self)
         self.body = QFrame()
         self.veil = Veil(self.body)
         self._behind = True
         self._present_again = False
+        self._force_next = False
         self.runner.changed.connect(self._show_state)
         self.runner.grew.connect(self.present)
         model.opened.connect(self._forget)
@@ -94,6 +98,19 @@ class BatchView(QFrame, Generic[Sheet]):
         ):
             self.presenter.start(self.composer(self.runner.results), self._presented)
 
+    def _raise_runs(self, runs: int) -> None:
+        if runs > self.runner.jobs[0].runs:
+            self._force_next = True
+            self.model.assign(("runs",), runs)
+        else:  # The batch was cancelled.
+            self.request(forced=True)
+
+    def withheld_verdict(self) -> Verdict | None:
+        """A verdict that is watched as the runs come in would be wrong more often than it says."""
+        if self.runner.failures:
+            return Verdict("No verdict: a policy failed. Put it right, or untick it.")
+        return Verdict("The verdict comes when the runs are done.") if self.runner.running else None
+
     def _presented(self, sheet: Sheet) -> None:
         self.sheet, self.stale = sheet, False
         self.show_sheet(sheet)
@@ -105,6 +122,7 @@ class BatchView(QFrame, Generic[Sheet]):
         stale = self.stale and self.sheet is not None and not self.presenter.busy
         self.bar.refresh(self.obstacle, stale)
         self.veil.setVisible(stale and not self.runner.running)
+        self.verdict.settle.setEnabled(not self.stale)
         self.body.setVisible(self.sheet is not None)
         self.model.report_failures(self.runner.failures)
 
@@ -113,7 +131,8 @@ class BatchView(QFrame, Generic[Sheet]):
         self._behind = not self.isVisible()
         self.runner.failures = {}
         if not self._behind:
-            self.request()
+            self.request(self._force_next)
+        self._force_next = False
 
     def _forget(self) -> None:
         self.runner.abandon()

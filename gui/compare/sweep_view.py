@@ -7,10 +7,12 @@ from functools import partial
 
 from core.batch.chunks import Job
 from core.batch.results import Result
-from core.batch.sweep import Sweep, parse_axis, targets
+from core.batch.sweep import Sweep
 from core.charts.chart import Chart
 from core.charts.sweep import sweep_chart
+from core.experiment.variations import read_variation, targets
 from core.output import tables
+from core.output.verdicts import Verdict, sweep_notes, sweep_verdict
 from core.problems import InputError
 from gui.background import Background
 from gui.compare.axis_editor import AxisEditor
@@ -18,7 +20,7 @@ from gui.compare.batch_view import BatchView
 from gui.model import Model
 from gui.plots.card import ChartCard
 from gui.shell.dialogs import save_slowly
-from gui.widgets.controls import Select, button, column, frame, label, row
+from gui.widgets.controls import Select, button, column, frame, row
 from gui.widgets.legend import Legend
 from gui.widgets.splitter import Splitter
 from gui.widgets.table import Table
@@ -30,14 +32,16 @@ QUICK_TO_LAY_OUT = 3000  # Points × arms, past which the grid is resolved on a 
 class Sheet:
     chart: Chart
     grid: tables.Grid
-    verdict: str
+    verdict: Verdict
+    notes: list[str]
 
 
-def compose(sweep: Sweep, results: list[Result], column: int) -> Sheet:
+def compose(sweep: Sweep, results: list[Result], column: int, withheld: Verdict | None) -> Sheet:
     return Sheet(
         sweep_chart(sweep, results, column),
         tables.sweep_grid(sweep, results),
-        sweep.verdict(results),
+        withheld or sweep_verdict(sweep, results),
+        sweep_notes(sweep, results),
     )
 
 
@@ -55,7 +59,6 @@ class SweepView(BatchView[Sheet]):
         self.policy.setFixedWidth(190)
         export = button("Export…", "Save the table as CSV", self._export)
         controls = column(*self.axes, row(self.bar, export, grow=self.bar), margin=8)
-        self.verdict = label(role="notice", wrap=True)
         self.legend = Legend(lines=3, ink="text")
         self.card = ChartCard("Sweep", self.policy)
         self.table = Table("Each point of the sweep", sortable=True)
@@ -74,7 +77,7 @@ class SweepView(BatchView[Sheet]):
         self.axes[1].setEnabled(bool(texts))
         if not texts:
             raise InputError("Choose what to vary.")
-        axes = [parse_axis(text, source.document) for text in texts]
+        axes = [read_variation(text, source.document) for text in texts]
         self.builder.drop()
         if not (self._sweep and self._sweep.source is source):
             size = math.prod(len(axis.values) for axis in axes)
@@ -83,9 +86,7 @@ class SweepView(BatchView[Sheet]):
                 raise InputError(f"Laying out {size:,} points…")
             self._sweep = Sweep(source, axes)
         sweep = self._sweep
-        self.policy.set_options(
-            [sweep.points[0][1].policies[c].name for c in sweep.varied_policies()]
-        )
+        self.policy.set_options([sweep.policies[c].name for c in sweep.varied_policies()])
         self.policy.setVisible(len(texts) == 2 and self.policy.count() > 1)
         return sweep.jobs
 
@@ -103,12 +104,11 @@ class SweepView(BatchView[Sheet]):
 
     def composer(self, results: list[Result]) -> Callable[[], Sheet]:
         assert self._sweep
-        return partial(
-            compose, self._sweep, results, self._sweep.varied_policies()[self.policy.currentIndex()]
-        )
+        shown = self._sweep.varied_policies()[self.policy.currentIndex()]
+        return partial(compose, self._sweep, results, shown, self.withheld_verdict())
 
     def show_sheet(self, sheet: Sheet) -> None:
-        self.verdict.setText(sheet.verdict)
+        self.verdict.show_verdict(sheet.verdict, sheet.notes)
         self.legend.show_keys(sheet.chart.keys)
         self.legend.setVisible(bool(sheet.chart.keys))
         self.card.show_chart(sheet.chart)

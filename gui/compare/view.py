@@ -17,6 +17,7 @@ from core.experiment.files import Source
 from core.formatting import number, shortened
 from core.output import tables
 from core.output.report import write_report
+from core.output.verdicts import METHOD, Verdict, caveats, comparison_verdict
 from gui.compare.batch_view import BatchView
 from gui.model import Model
 from gui.plots.card import ChartCard
@@ -27,7 +28,6 @@ from gui.widgets.controls import (
     check_box,
     column,
     frame,
-    label,
     offer,
     row,
     tool,
@@ -44,18 +44,21 @@ NOTABLE_RUNS = {"worst": 1.0, "median": 0.5, "best": 0.0}
 class Sheet:
     source: Source
     options: Options
-    results: list[Result]
+    all_results: list[Result]
+    results: list[Result]  # Those that have runs.
     charts: list[Chart]
     summary: tables.Grid
     differences: tables.Grid
-    verdict: str
+    verdict: Verdict
 
 
-def compose(source: Source, results: list[Result], options: Options) -> Sheet:
-    results = [result for result in results if result.runs]
-    comparison = compare(results)
-    grids = tables.summary_grid(results), tables.differences_grid(comparison)
-    return Sheet(source, options, results, all_charts(results, options), *grids, comparison.verdict)
+def compose(
+    source: Source, results: list[Result], options: Options, withheld: Verdict | None
+) -> Sheet:
+    comparison, started = compare(results), [result for result in results if result.runs]
+    grids = tables.summary_grid(started), tables.differences_grid(comparison)
+    verdict = withheld or comparison_verdict(comparison)
+    return Sheet(source, options, results, started, all_charts(started, options), *grids, verdict)
 
 
 class CompareView(BatchView[Sheet]):
@@ -82,7 +85,6 @@ class CompareView(BatchView[Sheet]):
             grow=self.bar,
         )
 
-        self.verdict = label(role="notice", wrap=True)
         self.legend = Legend(lines=3, ink="text")
         self.cards = [ChartCard(name) for name in ("Regret", "Reward", "Best-arm pulls")]
         self.cards += [
@@ -102,9 +104,7 @@ class CompareView(BatchView[Sheet]):
         self.tabs.tabBar().setAccessibleName("Tables")
         self.tabs.addTab(self.summary, "Totals of a run")
         self.tabs.addTab(self.differences, "Paired differences")
-        self.tabs.setTabToolTip(
-            1, "On the same luck. All the intervals hold together 95% of the time."
-        )
+        self.tabs.setTabToolTip(1, METHOD)
         self.tabs.setCornerWidget(tool("copy", "Copy the table", self._copy))
         lower = frame(column(self.tabs, margin=4), "card")
         split = Splitter("compare", {frame(plots): 416, lower: 184}, stacked=True, steady=lower)
@@ -122,11 +122,11 @@ class CompareView(BatchView[Sheet]):
         options = Options(
             self.band.currentIndex() == 1, self.log_time.isChecked(), self.span.currentIndex() == 1
         )
-        return partial(compose, self._source, results, options)
+        return partial(compose, self._source, results, options, self.withheld_verdict())
 
     def show_sheet(self, sheet: Sheet) -> None:
         keys = [policy_key(result.job.policy) for result in sheet.results]
-        self.verdict.setText(sheet.verdict)
+        self.verdict.show_verdict(sheet.verdict, caveats(sheet.results))
         self.legend.show_keys(keys)
         for card, chart in zip(self.cards, sheet.charts, strict=True):
             card.show_chart(chart)
@@ -144,7 +144,7 @@ class CompareView(BatchView[Sheet]):
             return
         name = str(sheet.source.document.get("title", "results"))
         report = partial(
-            write_report, source=sheet.source, results=sheet.results, options=sheet.options
+            write_report, source=sheet.source, results=sheet.all_results, options=sheet.options
         )
         offer(menu, "Report (HTML)…", partial(save_slowly, self, name, "Report", "html", report))
         contents = {

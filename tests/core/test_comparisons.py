@@ -2,12 +2,14 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from core.batch.bounds import lai_robbins
 from core.batch.chunks import Job
 from core.batch.results import summarise
 from core.batch.runner import Batch
-from core.batch.sweep import Sweep, parse_axis
-from core.batch.verdicts import compare, lai_robbins
+from core.batch.sweep import Sweep
+from core.batch.verdicts import compare
 from core.experiment.files import Source
+from core.experiment.variations import read_variation
 from core.live.track import Track
 from core.problems import InputError
 from tests.helpers import document, experiment, result, results
@@ -37,7 +39,7 @@ def test_equally_good_policies_are_called_different_at_most_5_times_in_100():
     for seed in range(TRIALS):
         made = experiment(arms, policies, rounds=30, runs=20, seed=seed, feedback={"delay": 30})
         differences = compare(results(made, 1)).differences
-        assert all(each.high > each.low for each in differences)
+        assert all(each.lead.sd > 0 for each in differences)
         alarms += any(each.clear for each in differences)
     assert stats.binomtest(alarms, TRIALS, 0.05, alternative="greater").pvalue > 0.001
 
@@ -48,17 +50,11 @@ def test_differences_are_paired_and_allow_for_three_comparisons():
     paired = stats.ttest_rel(outcomes[1].regret, outcomes[2].regret).confidence_interval(
         1 - 0.05 / 3
     )
-    assert (comparison.differences[0].low, comparison.differences[0].high) == pytest.approx(
-        tuple(paired)
-    )
-    assert comparison.verdict.startswith("thompson has the least regret")
-
-
-def test_twins_and_tiny_samples_are_too_close_to_call():
-    assert compare(results(experiment(policies=["ucb1", "ucb1"]))).verdict.startswith("Too close")
-    assert compare(results(experiment(policies=[RANDOM, "thompson"], runs=2))).verdict.startswith(
-        "Too close"
-    )
+    # Always pulling a worse arm costs 200, and a failure this rare may not have shown.
+    unseen = stats.binomtest(0, 100).proportion_ci(1 - 0.05 / 3).high
+    widened = (1 - unseen) * np.array(paired) + unseen * np.array([-200, 200])
+    assert comparison.differences[0].lead.interval == pytest.approx(tuple(widened))
+    assert comparison.winner == "thompson"
 
 
 def test_the_worst_of_1000_runs_replays_exactly():
@@ -98,11 +94,11 @@ def test_each_point_of_a_sweep_equals_a_plain_run():
     arms = [{"kind": "bernoulli", "p": 0.3, "count": 3}]
     source = Source(document(arms, [{"kind": "epsilon-greedy", "epsilon": 0.3}, "ucb1"], runs=20))
     axes = ["epsilon-greedy 0.3.epsilon=0.01:1:3:log", "arms.B.p=0.1,0.9"]
-    sweep = Sweep(source, [parse_axis(text, source.document) for text in axes])
+    sweep = Sweep(source, [read_variation(text, source.document) for text in axes])
     batch = Batch(sweep.jobs)
     list(batch.run())
     assert len(sweep.jobs) == 6 + 2
-    assert list(sweep.points[3][0].values()) == [0.1, 0.9]
+    assert list(sweep.points[3].settings.values()) == [0.1, 0.9]
     plain = results(experiment([0.3, 0.9, 0.3], ["epsilon-greedy", "ucb1"], runs=20))
     for swept, expected in zip(sweep.table(batch.results)[3], plain, strict=True):
         assert np.array_equal(swept.totals, expected.totals)
@@ -120,5 +116,5 @@ def test_each_point_of_a_sweep_equals_a_plain_run():
 )
 def test_bad_sweeps(text, message):
     with pytest.raises(InputError) as refusal:
-        parse_axis(text, document())
+        read_variation(text, document())
     assert message in str(refusal.value)

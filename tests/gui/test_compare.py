@@ -30,7 +30,7 @@ def view(user):
 
 def test_results_equal_the_command_lines(view):
     assert view.summary.contents.grid.rows[3][1] == result().reward.mean()
-    assert view.verdict.text().startswith("thompson has the least regret")
+    assert view.verdict.sentence.text().startswith("thompson has the least regret")
     assert [key.name for key in view.cards[0].chart.notes] == [
         "Lai–Robbins (asymptotic)",
         "95% interval of the mean",
@@ -258,3 +258,45 @@ def test_a_column_fits_its_widest_name(qtbot):
     qtbot.addWidget(table := Table("Arms", flexible=1))
     table.show_grid(Grid(["", "n"], [["illi", 1], ["WWW", 2]]))
     assert table.columnWidth(0) >= table.fontMetrics().horizontalAdvance("WWW") + 2 * PADDING
+
+
+def test_a_button_runs_what_would_settle_the_verdict(launch):
+    policies = [{"kind": "explore-then-commit", "pulls_each": n, "name": f"{n}"} for n in (20, 21)]
+    user = launch(document([1, 0], policies))
+    user.do("compare")
+    verdict = user.window.compare.verdict
+    assert verdict.sentence.text().startswith("20 had less regret in 100 of 100 runs")
+    assert verdict.settle.text() == "Run 5,000"
+    user.click(verdict.settle)
+    assert verdict.sentence.text().startswith("20 has the least regret")
+    assert (user.window.model.document["runs"], verdict.settle.isVisible()) == (5000, False)
+
+
+def test_there_is_no_verdict_while_a_policy_has_no_runs(launch, qtbot):
+    user = launch(document(policies=["uniform", "ucb1", "gittins"], rounds=200_000, runs=20))
+    user.do("compare")
+    view = user.window.compare
+    qtbot.mouseClick(view.bar.button, Qt.MouseButton.LeftButton)
+    qtbot.waitUntil(lambda: view.sheet is not None and len(view.sheet.results) == 2, timeout=30_000)
+    assert view.verdict.sentence.text() == "The verdict comes when the runs are done."
+    user.click(view.bar.button)
+    assert view.verdict.sentence.text() == "No verdict yet: no run of gittins has finished."
+    assert view.differences.model().rowCount() == 0
+
+
+def test_a_sweep_offers_the_group_and_follows_it_through_edits(launch):
+    user = launch(document([0.5, {"kind": "bernoulli", "p": 0.3, "count": 4}], rounds=50))
+    user.do("sweep")
+    user.select("Vary: what to vary", "arms.C.p")
+    assert "arms.B-E.p moves them all" in user.window.sweep.verdict.notes.text()
+    user.select("Vary: what to vary", "arms.B-E.p")
+    assert not user.window.sweep.verdict.notes.isVisible()
+    user.window.model.assign(("arms", 0), None)
+    assert user.window.model.document["sweep"]["vary"] == ["arms.A-D.p=0:1:11"]
+
+
+def test_a_blind_policy_says_so_beside_its_row(launch):
+    falling = {"kind": "bernoulli", "p": 0.05, "changes": [{"round": 500, "p": 0.02}]}
+    rows = launch(document([falling], ["cusum-ucb", "ucb1"])).window.setup.policies.rows
+    assert [row.caveat.isVisible() for row in rows] == [True, False]
+    assert rows[0].caveat.text().startswith("It is blind here")

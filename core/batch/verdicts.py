@@ -1,0 +1,100 @@
+"""Which policy is better, by how much, and how sure that is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from math import comb
+
+from core.batch.results import Result
+from core.evidence import FEWEST_RUNS, RISK, Lead, Strength
+from core.native.compiled import Floats
+
+
+@dataclass(frozen=True)
+class Contestant:
+    """`stake` is the most by which the regrets of two runs can differ in its world."""
+
+    name: str
+    regret: Floats
+    stake: float
+
+    @classmethod
+    def of(cls, result: Result, name: str, scale: float = 1.0) -> "Contestant":
+        stake = result.job.world.regret_span
+        if stake is None:
+            stake = result.worst_regret
+        return cls(name, scale * result.regret, scale * stake)
+
+
+@dataclass(frozen=True)
+class Difference:
+    """How much less regret `better` has than `worse`, run by run on the same luck."""
+
+    better: str
+    worse: str
+    lead: Lead
+
+    @property
+    def clear(self) -> bool:
+        return self.lead.strength is Strength.CLEAR
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Judged on the runs that all the contestants have finished. Each claim has that `risk`."""
+
+    contestants: Sequence[Contestant]
+    risk: float
+
+    @cached_property
+    def runs(self) -> int:
+        return min(len(each.regret) for each in self.contestants)
+
+    @property
+    def absent(self) -> list[str]:
+        """Those with no runs yet. While there are any, there are no differences."""
+        return [each.name for each in self.contestants if not len(each.regret)]
+
+    @cached_property
+    def ranking(self) -> list[Contestant]:
+        """From the least mean regret."""
+        return sorted(self.contestants, key=lambda each: each.regret[: self.runs].sum())
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        pairs = combinations(self.ranking, 2)
+        return [self._difference(*pair) for pair in pairs] if self.runs else []
+
+    @cached_property
+    def leads(self) -> list[Difference]:
+        """The leader against each rival, from the nearest."""
+        leader, *rivals = self.ranking
+        return [self._difference(leader, rival) for rival in rivals] if self.runs else []
+
+    @cached_property
+    def unsettled(self) -> list[Difference]:
+        return [each for each in self.leads if not each.clear]
+
+    @property
+    def winner(self) -> str | None:
+        return self.ranking[0].name if self.leads and not self.unsettled else None
+
+    @property
+    def runs_needed(self) -> int | None:
+        """The runs that would name a winner, should the leads hold."""
+        if self.leads and self.runs < FEWEST_RUNS:
+            return FEWEST_RUNS
+        needed = [each.lead.runs_needed for each in self.unsettled]
+        return None if None in needed else max(filter(None, needed), default=None)
+
+    def _difference(self, better: Contestant, worse: Contestant) -> Difference:
+        regrets = better.regret[: self.runs], worse.regret[: self.runs]
+        lead = Lead.of(*regrets, max(better.stake, worse.stake), self.risk)
+        return Difference(better.name, worse.name, lead)
+
+
+def compare(results: Sequence[Result], risk: float = RISK) -> Comparison:
+    """The pairs share the risk, by Bonferroni's rule, so that all the intervals hold together."""
+    contestants = [Contestant.of(result, result.job.policy.name) for result in results]
+    return Comparison(contestants, risk / max(comb(len(results), 2), 1))

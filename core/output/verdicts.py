@@ -1,0 +1,143 @@
+"""Comparisons and sweeps, in a sentence or two."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from core.batch.results import Result
+from core.batch.sweep import Sweep
+from core.batch.verdicts import Comparison, Difference
+from core.evidence import FEWEST_RUNS, Strength
+from core.formatting import counted, listed, number, spelled
+
+METHOD = (
+    "Runs are paired on the same luck. All the intervals hold together 95% of the time, and leave "
+    "room for failures too rare to have shown."
+)
+MOST_STRETCHES = 6
+MOST_CAVEATS = 3
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`runs_needed` would settle what is still open."""
+
+    sentence: str
+    runs_needed: int | None = None
+
+
+def difference_words(difference: Difference) -> str:
+    lead = difference.lead
+    return {
+        Strength.CLEAR: f"{difference.better} is better",
+        Strength.UNLESS_A_RARE_FAILURE: f"ahead in {lead.runs_ahead:,} of {lead.runs:,} runs",
+        Strength.IDENTICAL: "the same in every run",
+    }.get(lead.strength, "too close to call")
+
+
+def comparison_verdict(comparison: Comparison, measure: str = "regret") -> Verdict:
+    if comparison.absent:
+        return Verdict(f"No verdict yet: no run of {listed(comparison.absent)} has finished.")
+    leader, runs = comparison.ranking[0].name, comparison.runs
+    if not comparison.leads:
+        return Verdict(f"There is nothing to compare {leader} with.")
+    if runs < FEWEST_RUNS:
+        return Verdict(
+            f"Too close to call on {counted(runs, 'run')}: a verdict needs {FEWEST_RUNS}.",
+            FEWEST_RUNS,
+        )
+    if comparison.winner:
+        nearest = comparison.leads[0]
+        low, high = (number(end, 3) for end in nearest.lead.interval)
+        return Verdict(
+            f"{leader} has the least {measure}: {number(nearest.lead.mean, 3)} less than the "
+            f"next, {nearest.worse} (95% interval {low} to {high}, {runs:,} runs)."
+        )
+    needed = comparison.runs_needed
+    return Verdict(_what_is_known(comparison, measure) + _what_would_settle_it(needed), needed)
+
+
+def _what_is_known(comparison: Comparison, measure: str) -> str:
+    leader, runs = comparison.ranking[0].name, comparison.runs
+    rivals = {
+        strength: [each for each in comparison.unsettled if each.lead.strength is strength]
+        for strength in Strength
+    }
+    if twins := rivals[Strength.IDENTICAL]:
+        names = listed([leader, *(each.worse for each in twins)])
+        return f"Too close to call: {names} had the same {measure} in all {runs:,} runs."
+    if close := rivals[Strength.CLOSE]:
+        return (
+            f"Too close to call: {leader} has the lowest mean {measure}, but cannot be told apart "
+            f"from {listed([each.worse for each in close], 4)}. It had less {_record(close[0])}."
+        )
+    return (
+        f"{leader} had less {measure} {_record(comparison.unsettled[0])}, but a failure too rare "
+        "to have shown could reverse the order."
+    )
+
+
+def _record(difference: Difference) -> str:
+    lead = difference.lead
+    level = f" (and the same in {lead.runs_level:,})" if lead.runs_level else ""
+    return f"in {lead.runs_ahead:,} of {lead.runs:,} runs against {difference.worse}{level}"
+
+
+def _what_would_settle_it(runs: int | None) -> str:
+    return f" If the lead holds, {runs:,} runs would settle it." if runs else ""
+
+
+def sweep_verdict(sweep: Sweep, results: Sequence[Result]) -> Verdict:
+    if unfinished := sum(not result.runs for result in results):
+        return Verdict(f"No verdict yet: {unfinished:,} of {len(results):,} results have no runs.")
+    if sweep.asks_which_policy:
+        return _winners_along(sweep, sweep.compare_policies(results))
+    measure = "regret per round" if sweep.per_round else "regret"
+    verdict = comparison_verdict(sweep.compare_settings(results), measure)
+    varied = [sweep.policies[column].name for column in sweep.varied_policies()]
+    if len(varied) == len(sweep.policies):
+        return verdict
+    scope = f"This compares the settings of {listed(varied)} only."
+    return Verdict(f"{verdict.sentence} {scope}", verdict.runs_needed)
+
+
+def _winners_along(sweep: Sweep, comparisons: Sequence[Comparison]) -> Verdict:
+    """Neighbouring values with the same winner make one stretch."""
+    [variation] = sweep.variations
+    target, values = variation.target.name, variation.values
+    in_order = sorted(zip(values, comparisons, strict=True), key=lambda point: point[0])
+    won, open_ = [], []
+    for winner, points in groupby(in_order, lambda point: point[1].winner):
+        first, *rest = (spelled(value) for value, _ in points)
+        stretch = f"{first} to {rest[-1]}" if rest else first
+        if winner:
+            won.append(f"{winner} at {target} = {stretch}")
+        else:
+            open_.append(stretch)
+    sentences = []
+    if won:
+        elsewhere = ["and more in the table"] if won[MOST_STRETCHES:] else []
+        sentences.append(f"Least regret: {'; '.join(won[:MOST_STRETCHES] + elsewhere)}.")
+    if open_:
+        sentences.append(f"No policy is shown to be best at {target} = {listed(open_)}.")
+    needed = min(filter(None, (each.runs_needed for each in comparisons)), default=None)
+    if needed:
+        sentences.append(f"If the leads hold, {needed:,} runs would settle more.")
+    return Verdict(" ".join(sentences), needed)
+
+
+def caveats(results: Sequence[Result]) -> list[str]:
+    """What would keep each policy from doing its job in this world."""
+    policies = ((result.job.policy, result.job.world) for result in results)
+    found = ((policy.name, policy.kind.caveat(world, policy.values)) for policy, world in policies)
+    return list(dict.fromkeys(f"{name}: {caveat}" for name, caveat in found if caveat))
+
+
+def sweep_notes(sweep: Sweep, results: Sequence[Result]) -> list[str]:
+    lone_members = [
+        f"{target.name} moves only {target.member}, which is one of a group. "
+        f"{target.group} moves them all."
+        for target in sweep.targets
+        if target.member
+    ]
+    return lone_members + caveats(results)[:MOST_CAVEATS]

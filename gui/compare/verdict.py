@@ -1,0 +1,29 @@
+"""A verdict, with a button for the runs that would settle it, and any notes."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtWidgets import QFrame
+
+from core.output.verdicts import Verdict
+from gui.widgets.controls import button, column, label, row, show_text, styled
+
+
+class VerdictBar(QFrame):
+    def __init__(self, run: Callable[[int], object]) -> None:
+        super().__init__()
+        self._runs = 0
+        self.sentence = label(wrap=True)
+        self.notes = label(role="muted", wrap=True)
+        self.settle = button(
+            "Settle it", "Raise the runs to that number, and run", lambda: run(self._runs)
+        )
+        words = column(self.sentence, self.notes, spacing=2)
+        styled(self, "notice").setLayout(layout := row(words, self.settle, spacing=12, grow=words))
+        layout.setContentsMargins(9, 7, 9, 7)
+
+    def show_verdict(self, verdict: Verdict, notes: Sequence[str]) -> None:
+        self.sentence.setText(verdict.sentence)
+        show_text(self.notes, " ".join(notes))
+        self._runs = verdict.runs_needed or 0
+        self.settle.setText(f"Run {self._runs:,}")
+        self.settle.setVisible(self._runs > 0)
