@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from core.native.compiled import Array, Attribute, Setting, declared, per_class
+from core.native.compiled import OWN, Array, Attribute, Setting, declared, per_class
 from core.problems import one_line
 from core.typed_numbers import read_number, read_numbers
 
@@ -178,7 +178,7 @@ class Numbers(Parameter, Array):
 
 @per_class
 def parameters_of(owner: type) -> dict[str, Parameter]:
-    """The class's parameters: its own first, then those that it inherits."""
+    """The class's parameters, by their keys in a file: its own first, then those it inherits."""
     parameters = declared(owner, Parameter)
     names = (name for base in owner.__mro__ for name in vars(base) if name in parameters)
-    return {name: parameters[name] for name in names}
+    return {name.removeprefix(OWN).lower(): parameters[name] for name in names}

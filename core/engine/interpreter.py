@@ -5,7 +5,7 @@ import traceback
 
 import numpy as np
 
-from core.engine.rule import Failure, Rule
+from core.engine.rule import Failure, Rule, StateError
 from core.native.calls import prototype
 
 
@@ -35,11 +35,11 @@ class Interpreter:
     def failure(self) -> Failure | None:
         """What has gone wrong since this was last asked."""
         error, self._error = self._error, None
-        if error is None:
-            return None
         if isinstance(error, KeyboardInterrupt):
             raise error
+        if error is None:
+            return self.runs.failure()
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == self.runs.source_file]
-        cause = f"{type(error).__name__}: {error}"
+        cause = str(error) if isinstance(error, StateError) else f"{type(error).__name__}: {error}"
         return self.runs.failure() or Failure(self.runs.round, lines[-1] if lines else None, cause)

@@ -23,6 +23,10 @@ class Failure:
         return f"line {self.line}, {when}: {self.cause}" if self.line else f"{when}: {self.cause}"
 
 
+class StateError(Exception):
+    """A user's rule keeps state that a rewind could not restore."""
+
+
 class Rule(Run):
     """The five things that the loop asks of a policy."""
 
@@ -70,6 +74,13 @@ class Rule(Run):
     def failure(self) -> Failure | None:
         """What has gone wrong in any of the runs, if the rule watches for that."""
         return None
+
+    def save_objects(self) -> object:
+        """A copy of any state that lies outside its fields, as an uncompiled rule's may."""
+        return None
+
+    def restore_objects(self, saved: object) -> None:
+        pass
 
     def announce(self, event: Event, arm: int) -> None:
         self.event, self.event_arm = event, arm
@@ -125,9 +136,10 @@ class Rule(Run):
         failed = False
         for arm in range(self.arms):
             gaps = 0
-            for index in range(self.lanes):
-                scores[index] = lane(self, index, True).score(arm)[0]
-                gaps += isnan(scores[index])
+            if not explain:
+                for index in range(self.lanes):
+                    scores[index] = lane(self, index, True).score(arm)[0]
+                    gaps += isnan(scores[index])
             if gaps or explain:
                 for index in range(self.lanes):
                     if explain or isnan(scores[index]):

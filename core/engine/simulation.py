@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from core.engine.interpreter import Interpreter
 from core.engine.loop import NO_ARM, Loop, Task
 from core.engine.records import LatePull, LogRow, RuleAddresses, RunTotals
+from core.engine.rule import Failure, StateError
 from core.engine.schedule import Schedule, most_parameters
 from core.engine.sizes import books_rows, queue_rounds, rule_rows
 from core.experiment.model import Branch, Change, Contender, Draw, World
@@ -45,11 +46,12 @@ class State:
     played: int
     memory: Floats
     late_pulls: Rows
+    objects: object  # Those of an uncompiled rule.
 
     @property
     def size(self) -> int:
-        """Roughly, in bytes."""
-        return self.memory.nbytes + self.late_pulls.nbytes + 400
+        """Roughly, in bytes. Python objects cannot be measured quickly, so they count as large."""
+        return self.memory.nbytes + self.late_pulls.nbytes + (2**19 if self.objects else 400)
 
 
 @dataclass(frozen=True)
@@ -154,11 +156,17 @@ class Simulation:
         cells("leader")[:] = np.where(pulls > 0, means, -np.inf).argmax() if pulls.any() else NO_ARM
 
     def save(self) -> State:
-        return State(self.played, self.memory.copy(), self._queue[self._waiting()])
+        try:
+            objects = self._rule_view.save_objects()
+        except StateError as error:
+            failure = Failure(self.played, None, str(error))
+            raise RuleError(self.policy, str(failure), self.played) from None
+        return State(self.played, self.memory.copy(), self._queue[self._waiting()], objects)
 
     def restore(self, state: State) -> None:
         self.played, self.memory[:] = state.played, state.memory
         self._queue[self._waiting()] = state.late_pulls
+        self._rule_view.restore_objects(state.objects)
 
     def _waiting(self) -> NDArray[np.intp]:
         """The places in the queue of the rounds whose rewards have yet to arrive."""

@@ -10,7 +10,7 @@ import numpy as np
 from core.engine.run import Event, Reason
 from core.experiment.model import World
 from core.formatting import counted, listed, number
-from core.native.compiled import Field, Floats, declared
+from core.native.compiled import OWN, Field, Floats, declared
 from core.policies.base import Policy, Posteriors
 from core.posteriors import FAMILIES, Beliefs
 
@@ -102,6 +102,7 @@ class Explanation:
                 cells = getattr(policy, name)
                 values[name] = float(cells[arm] if field.dimensions else cells)
         values |= policy.facts() | policy.arm_facts(arm)
+        values |= {k.removeprefix(OWN): v for k, v in values.items() if k.startswith(OWN)}
         return values | {name: float(row[arm]) for name, row in self.terms.items()}
 
     @property

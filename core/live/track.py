@@ -70,6 +70,8 @@ class Track:
     def inherit(self, original: "Track") -> None:
         """Let a new branch skip the past that it shares with the original."""
         assert self.branch
+        if not self.policy.kind.compiled:  # Its objects belong to the original's own class.
+            return
         self._checkpoints = [c for c in original._checkpoints if c.played < self.branch.round]
         self.reached = self._checkpoints[-1].played
         self.stride, self._overview = original.stride, original._overview.copy()

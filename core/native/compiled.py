@@ -37,6 +37,7 @@ A = TypeVar("A", bound="Attribute")
 F = TypeVar("F", bound=Callable[..., Any])
 
 ARMS = "arms"
+OWN = "own_"  # Before each name that a user chose, so that none can be one of ours.
 INLINED: list[Callable[..., Any]] = []
 
 

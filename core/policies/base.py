@@ -13,7 +13,7 @@ from core.engine.rule import Rule
 from core.engine.run import Reason
 from core.luck import Luck, Purpose, luck_for, uniform
 from core.native.compiled import ARMS, Array, Field, Floats, inlined
-from core.parameters import Automatic, Choice, Number
+from core.parameters import Automatic, Choice, Number, parameters_of
 
 if TYPE_CHECKING:
     from core.experiment.model import Values, World
@@ -140,7 +140,10 @@ class Policy(Rule):
     @classmethod
     def settings(cls, world: World, values: Values) -> dict[str, Any]:
         """All that the rule is given. An optional parameter that is left out becomes NaN."""
-        parameters = {name: nan if value is None else value for name, value in values.items()}
+        parameters = {
+            parameters_of(cls)[key].name: nan if value is None else value
+            for key, value in values.items()
+        }
         return parameters | cls.lengths(world, values) | cls.derived(world, values)
 
     def working(self) -> tuple[str, ...]:

@@ -179,7 +179,9 @@ def test_a_policy_file_reloads_and_its_faults_spare_the_rest(
     save_as_an_editor_does(
         "        mean, n =", "        while self.round == 50:\n            pass\n        mean, n ="
     )
-    qtbot.waitUntil(lambda: "round 50: a loop may never end" in complaints.text(), timeout=60_000)
+    qtbot.waitUntil(
+        lambda: "round 50: a loop or a recursion may never end" in complaints.text(), timeout=60_000
+    )
     user.settle()
     assert (len(window.player.session.tracks), window.player.session.cursor) == (5, 100)
     save_as_an_editor_does("def score", "def score(")

@@ -42,7 +42,9 @@ def test_batches_give_what_they_gave(cli, name, options):
 
 
 def test_the_sweep_gives_what_it_gave(cli):
-    out = json.loads(cli("sweep", SAVED / "study.toml", "--policy-file", POLICY, "--json"))
+    out = json.loads(
+        cli("sweep", SAVED / "study.toml", "--policy-file", POLICY, "--json", quiet=False)
+    )
     for point, answer in zip(out["points"], ANSWERS["sweep"], strict=True):
         assert point["values"] == answer["values"]
         regrets = [policy["regret"]["mean"] for policy in point["policies"]]

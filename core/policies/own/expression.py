@@ -10,6 +10,7 @@ import re
 import warnings
 
 from core import limits
+from core.native.compiled import OWN
 from core.problems import InputError, suggestion
 
 VARIABLES = {
@@ -112,4 +113,4 @@ class Translator:
             raise InputError(f'has the unknown name "{name}"; parameters are in lower case. {hint}')
         if name not in self.parameters:
             self.parameters.append(name)
-        return f"self.{name}"
+        return f"self.{OWN}{name}"

@@ -13,14 +13,14 @@ from core.engine.run import Reason
 from core.experiment.model import Values, World
 from core.luck import Luck, beta, gumbel, normal, split, uniform
 from core.maths import kl
-from core.native.compiled import inlined
-from core.parameters import Flag, Number, Text
+from core.native.compiled import OWN, inlined
+from core.parameters import Flag, Number, Text, parameters_of
 from core.policies.base import MEAN, Bounds, KeepsVariance, Policy, Term
 from core.policies.own.expression import RANDOM, VARIABLES, Translator, parse
 from core.policies.own.generated import generate
 from core.problems import InputError, suggestion
 
-RESERVED = ("name", "enabled", "part", "term")
+ENTRY_KEYS = ("kind", "name", "enabled")  # Beside these and its own, a formula's parameters lie.
 
 
 @inlined
@@ -91,11 +91,13 @@ def formula_policy(text: str) -> type[Formula]:
     addends = _addends(tree)
     has_mean = ast.unparse(addends[0]) == "mean" and len(addends) > 1
     rest = addends[has_mean:] if len(addends) > 1 else []
+    codes = [translator.code(node) for node in rest or [tree]]
     stem = "bonus" if has_mean else "part"
     names = [stem if len(rest) == 1 else f"{stem}_{index + 1}" for index in range(len(rest))]
-    codes = [translator.code(node) for node in rest or [tree]]
+    # The explanation's names give way to the user's.
+    score, *names = (f"the_{n}" if n in translator.parameters else n for n in ["score", *names])
     for name in translator.parameters:
-        if hasattr(Formula, name) or name in (*RESERVED, *vars(Formula({})), *names):
+        if name in (*ENTRY_KEYS, *parameters_of(Formula)):
             raise InputError(f'cannot have a parameter called "{name}". Choose another name')
 
     results = [f"part{index}" for index in range(len(codes))]
@@ -125,17 +127,17 @@ def formula_policy(text: str) -> type[Formula]:
     members = {
         "score": namespace["score"],
         "terms": (
-            Term("score", text, not rest, _is_random(tree)),
+            Term(score, text, not rest, _is_random(tree)),
             Term("mean", MEAN.help, has_mean),
             *parts,
         ),
-        "formula": (*(f"{part.name} = {part.help}" for part in parts), f"score = {total}"),
+        "formula": (*(f"{part.name} = {part.help}" for part in parts), f"{score} = {total}"),
         "sentences": {Reason.TOP_SCORE: "The formula gave {arm} the top score, {score}."},
         "named": tuple(translator.parameters),
         "needs_variance": any(VARIABLES["variance"] in code for code in codes),
     }
     parameters = {
-        name: Number(None, "A parameter of the formula", slider=(0, 5))
+        OWN + name: Number(None, "A parameter of the formula", slider=(0, 5))
         for name in translator.parameters
     }
     return generate(Formula, members | parameters, formula_policy, text)

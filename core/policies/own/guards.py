@@ -1,169 +1,194 @@
-"""Rewrites a user's class so that it can neither loop for ever nor reach outside its memory.
+"""Rewrites a user's methods so that they can neither run for ever nor reach outside their state.
 
-Compiled code cannot be interrupted and has no bounds checks, so each loop spends fuel and each
-index is checked. The checks that can be proved needless are left out, and cost nothing.
+Each loop spends fuel, and each index is checked. These guards serve compiled and uncompiled
+classes alike; `Scripted` has the methods that they call.
 """
 
 import ast
+import copy
 import math
-from collections.abc import Collection
 from typing import Any, TypeVar
 
-from core.problems import InputError, suggestion
+from core.policies.own.declarations import (
+    DOCUMENTED,
+    FURTHER_ARRAYS,
+    HOOKS,
+    RUN_ARRAYS,
+    Declarations,
+    refusal,
+)
+from core.problems import suggestion
 
 Loop = TypeVar("Loop", ast.For, ast.While)
 
-HOOKS = {"begin": 1, "prepare": 1, "score": 2, "pick": 1, "learn": 3}  # With their arguments.
-SHARED_ARRAYS = ("n", "total", "mean", "pulls", "pending", "scores")
-SHARED_VALUES = ("t", "round", "arms", "T", "arm", "uniform", "normal", "beta")
-UNCOMPILABLE = (
-    ast.Raise,
-    ast.Assert,
-    ast.Try,
-    ast.With,
-    ast.Lambda,
-    ast.comprehension,
-    ast.List,
-    ast.Dict,
-    ast.Set,
-)
+RUN = "__run__"  # How the rewritten code reaches its `Scripted`.
+WANTED_ARM = "__wanted_arm__"
 
 
-def refusal(node: ast.AST, cause: str) -> InputError:
-    return InputError(f"line {getattr(node, 'lineno', 1)}: {cause}")
+def load(name: str) -> ast.Name:
+    return ast.Name(name, ast.Load())
 
 
-def _call(method: str, place: ast.AST, *arguments: ast.expr) -> ast.expr:
-    function = ast.Attribute(ast.Name("self", ast.Load()), method, ast.Load())
-    return ast.Call(function, [*arguments, ast.Constant(getattr(place, "lineno", 0))], [])
+def on_self(node: ast.AST) -> str | None:
+    """The name in `self.name`, if that is what the node is."""
+    match node:
+        case ast.Attribute(ast.Name(id="self"), name):
+            return name
+    return None
 
 
 class Guards(ast.NodeTransformer):
-    def __init__(
-        self,
-        arrays: Collection[str],
-        scalars: Collection[str],
-        readable: Collection[str],
-        terms: int,
-        compiled: bool,
-    ) -> None:
-        self.arrays, self.scalars = arrays, scalars
-        self.readable = {*SHARED_VALUES, *scalars, *readable}
-        self.terms, self.compiled = terms, compiled
+    def __init__(self, declared: Declarations, other_state: frozenset[str] = frozenset()) -> None:
+        self.declared = declared
+        self.own = {*declared.own_names, *other_state}
+        self.assignable = {*declared.per_run, *other_state}
+        self.arrays = {*declared.per_arm, *RUN_ARRAYS, *(set(FURTHER_ARRAYS) - self.own)}
         self.method = ""
         self._sound_index = ""
 
+    def guard_call(self, guard: str, place: ast.AST, *arguments: ast.expr) -> ast.expr:
+        function = ast.Attribute(load(RUN), guard, ast.Load())
+        line = ast.Constant(getattr(place, "lineno", 0))
+        return ast.copy_location(ast.Call(function, [*arguments, line], []), place)
+
     def guard(self, method: ast.FunctionDef) -> ast.FunctionDef:
-        names = [argument.arg for argument in method.args.args]
-        if names[:1] != ["self"] or method.decorator_list or method.args.defaults:
-            raise refusal(method, "a method takes self first, and has no decorators or defaults")
-        stores = (
-            n for n in ast.walk(method) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
-        )
-        engine_gives_arm = method.name in ("score", "learn") and len(names) > 1
-        reassigned = engine_gives_arm and any(store.id == names[1] for store in stores)
-        self.method, self._sound_index = (
-            method.name,
-            names[1] if engine_gives_arm and not reassigned else "",
-        )
-        method.body = [self.visit(statement) for statement in method.body]
-        if len(names) != HOOKS.get(method.name, len(names)):
-            raise refusal(
-                method, f"{method.name} takes {HOOKS[method.name]} arguments, self included"
-            )
+        self.method, self._sound_index = method.name, _arm_given_to(method)
+        _check_signature(method)
+        if method.name == "score" and not _may_end(method.body):
+            raise refusal(method.body[-1], "score must return something after this")
+        method.body = self.visit_block(method.body)
         if method.name == "score":
-            if not _may_end(method.body):
-                raise refusal(method.body[-1], "score must return something after this")
             # A loop that runs out of fuel breaks, and then comes here.
-            nothing: list[ast.expr] = [ast.Constant(math.nan)] * (self.terms + 1)
+            nothing: list[ast.expr] = [ast.Constant(math.nan)] * (len(self.declared.terms) + 1)
             method.body.append(ast.Return(ast.Tuple(nothing, ast.Load())))
         return method
 
+    def visit_block(self, statements: list[ast.stmt]) -> list[ast.stmt]:
+        block = ast.Module(statements, [])
+        self.generic_visit(block)
+        return block.body
+
     def visit(self, node: ast.AST) -> Any:
-        printing = isinstance(node, ast.Name) and node.id in ("print", "breakpoint")
-        if self.compiled and (printing or isinstance(node, UNCOMPILABLE)):
-            raise refusal(node, "this works only uncompiled. Put `compiled = False` in the class")
         if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Global | ast.Yield):
             raise refusal(node, "make this a method of the class, and keep its state in self")
         return super().visit(node)
 
-    def visit_Name(self, node: ast.Name) -> ast.Name:
-        if node.id == "self" and self.compiled:
-            raise refusal(node, "self can only be followed by a dot")
+    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+        if not (name := on_self(node)):
+            return self.generic_visit(node)
+        if not isinstance(node.ctx, ast.Load):
+            self._check_assignment(node, name)
+        elif name not in (known := {*DOCUMENTED, *self.arrays, *self.own}):
+            raise refusal(node, f"there is no self.{name}. {suggestion(name, sorted(known))}")
         return node
 
-    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
-        if not _is_on_self(node):
-            return self.generic_visit(node)
-        if node.attr in (*self.arrays, *SHARED_ARRAYS):
-            if self.compiled or isinstance(node.ctx, ast.Store):
-                raise refusal(
-                    node, f"self.{node.attr} has a number for each arm, so it needs [arm]"
-                )
-        elif isinstance(node.ctx, ast.Store):
-            if self.method == "score":
-                raise refusal(node, f"score cannot change self.{node.attr}: do that in prepare")
-            if node.attr not in self.scalars and (node.attr, self.method) != ("arm", "pick"):
-                raise refusal(node, f'to assign to self.{node.attr}, list "{node.attr}" in per_run')
-        elif node.attr not in self.readable:
-            hint = suggestion(node.attr, [*self.readable, *self.arrays, *SHARED_ARRAYS])
-            raise refusal(node, f"there is no self.{node.attr}. {hint}")
-        return node
+    def _check_assignment(self, node: ast.Attribute, name: str) -> None:
+        if name in self.arrays:
+            raise refusal(node, f"self.{name} has a number for each arm, so it needs [arm]")
+        if self.method == "score":
+            raise refusal(node, f"score cannot change self.{name}: do that in prepare")
+        if name in self.assignable:
+            return
+        if name in DOCUMENTED or name in self.own:
+            raise refusal(node, f"{self.method} cannot change self.{name}")
+        raise refusal(node, f'to assign to self.{name}, list "{name}" in per_run')
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
-        array = node.value
-        if not (
-            isinstance(array, ast.Attribute)
-            and _is_on_self(array)
-            and array.attr in (*self.arrays, *SHARED_ARRAYS)
-        ):
+        name = on_self(node.value)
+        if name not in self.arrays:
             return self.generic_visit(node)
-        if isinstance(node.ctx, ast.Store) and (
-            array.attr not in self.arrays or self.method == "score"
-        ):
-            raise refusal(node, f"{self.method} cannot change self.{array.attr}")
-        if not (isinstance(node.slice, ast.Name) and node.slice.id == self._sound_index):
-            node.slice = _call("guard_index", node, self.visit(node.slice))
+        changes = not isinstance(node.ctx, ast.Load)
+        if changes and (name not in self.declared.per_arm or self.method == "score"):
+            raise refusal(node, f"{self.method} cannot change self.{name}")
+        sound = isinstance(node.slice, ast.Name) and node.slice.id == self._sound_index
+        node.slice = self.visit(node.slice)
+        if not (sound or isinstance(node.slice, ast.Slice)):
+            node.slice = self.guard_call("guard_index", node, node.slice)
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        if (
-            isinstance(node.func, ast.Attribute)
-            and _is_on_self(node.func)
-            and node.func.attr in HOOKS
-        ):
-            raise refusal(node, f"only Banditscope calls {node.func.attr}")
+        if (name := on_self(node.func)) in HOOKS:
+            raise refusal(node, f"only Banditscope calls {name}")
         return self.generic_visit(node)
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> Any:
+        if on_self(node.target) == "arm":
+            return self.visit(spelt_out(node))
+        return self.generic_visit(node)
+
+    def visit_Assign(self, node: ast.Assign) -> list[ast.stmt]:
+        """What `pick` puts in self.arm is checked on the way, before it could be rounded."""
+        redirect = _ArmRedirect()
+        if self.method == "pick":
+            node.targets = [redirect.visit(target) for target in node.targets]
+        self.generic_visit(node)
+        if not redirect.used:
+            return [node]
+        arm = ast.Attribute(load(RUN), "arm", ast.Store())
+        checked = ast.Assign([arm], self.guard_call("guard_arm", node, load(WANTED_ARM)))
+        return [node, ast.copy_location(checked, node)]
 
     def visit_For(self, node: Loop) -> Loop:
         self.generic_visit(node)
-        node.body.insert(0, ast.If(_call("guard_loop", node), [ast.Break()], []))
+        node.body.insert(0, self.fuel_check(node))
         return node
 
-    visit_While = visit_For
+    def fuel_check(self, loop: ast.stmt) -> ast.stmt:
+        return ast.If(self.guard_call("guard_loop", loop), [ast.Break()], [])
 
-    def visit_comprehension(self, node: ast.comprehension) -> ast.AST:
-        self.generic_visit(node)
-        node.ifs.insert(0, ast.UnaryOp(ast.Not(), _call("guard_loop", node.iter)))
-        return node
+    def visit_While(self, node: ast.While) -> ast.While:
+        return self.visit_For(node)
 
     def visit_Return(self, node: ast.Return) -> ast.AST:
         self.generic_visit(node)
         if self.method == "score":
-            parts = (
-                node.value.elts
-                if isinstance(node.value, ast.Tuple)
-                else [node.value]
-                if node.value
-                else []
-            )
-            if len(parts) != self.terms + 1:
-                raise refusal(node, f"score must return the score and then its {self.terms} terms")
-            floats: list[ast.expr] = [
-                ast.Call(ast.Name("float", ast.Load()), [part], []) for part in parts
-            ]
+            parts = [node.value] if node.value else []
+            if isinstance(node.value, ast.Tuple):
+                parts = node.value.elts
+            if len(parts) != (terms := len(self.declared.terms)) + 1:
+                raise refusal(node, f"score must return the score and then its {terms} terms")
+            floats: list[ast.expr] = [ast.Call(load("float"), [part], []) for part in parts]
             node.value = ast.Tuple(floats, ast.Load())
         return node
+
+
+class _ArmRedirect(ast.NodeTransformer):
+    used = False
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+        if on_self(node) != "arm" or not isinstance(node.ctx, ast.Store):
+            return node
+        self.used = True
+        return ast.copy_location(ast.Name(WANTED_ARM, ast.Store()), node)
+
+
+def spelt_out(node: ast.AugAssign) -> ast.Assign:
+    """`x += y` as `x = x + y`."""
+    old = copy.deepcopy(node.target)
+    old.ctx = ast.Load()
+    new = ast.copy_location(ast.BinOp(old, node.op, node.value), node)
+    return ast.copy_location(ast.Assign([node.target], new), node)
+
+
+def _check_signature(method: ast.FunctionDef) -> None:
+    names = [argument.arg for argument in method.args.args]
+    # A default that can change, such as a list, would be state that no rewind restores.
+    lasting = [
+        each for each in method.args.kw_defaults if not isinstance(each, ast.Constant | None)
+    ]
+    if names[:1] != ["self"] or method.decorator_list or method.args.defaults or lasting:
+        raise refusal(method, "a method takes self first, and has no decorators or defaults")
+    if len(names) != HOOKS.get(method.name, len(names)):
+        raise refusal(method, f"{method.name} takes {HOOKS[method.name]} arguments, self included")
+
+
+def _arm_given_to(method: ast.FunctionDef) -> str:
+    """The argument that is sure to be an arm, and so needs no check as an index."""
+    if method.name not in ("score", "learn") or len(method.args.args) < 2:
+        return ""
+    name = method.args.args[1].arg
+    uses = [node for node in ast.walk(method) if isinstance(node, ast.Name) and node.id == name]
+    return name if all(isinstance(use.ctx, ast.Load) for use in uses) else ""
 
 
 def _may_end(body: list[ast.stmt]) -> bool:
@@ -174,7 +199,3 @@ def _may_end(body: list[ast.stmt]) -> bool:
         case [*_, ast.Return() | ast.Raise() | ast.While() | ast.Try() | ast.With() | ast.Match()]:
             return True
     return False
-
-
-def _is_on_self(node: ast.Attribute) -> bool:
-    return isinstance(node.value, ast.Name) and node.value.id == "self"

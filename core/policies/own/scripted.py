@@ -1,19 +1,20 @@
-"""What a user's class is grafted onto: its random draws, and the guards that `guards` calls."""
+"""What a user's class is grafted onto: its random draws, and the guards that its code calls."""
 
 from enum import IntEnum
-from typing import Any
+from math import isfinite
+from typing import Any, ClassVar
 
 from core.engine.rule import Failure
 from core.engine.run import Reason
-from core.experiment.model import Values, World
 from core.luck import Luck, normal, split, uniform
 from core.native.calls import lane
-from core.native.compiled import Field, WholeSetting
+from core.native.compiled import Field
 from core.policies.base import Policy
 from core.policies.own.formula import Formula, checked_beta
+from core.policies.own.math_functions import power
 
-# Loop steps in one round. Either amount takes a few hundredths of a second.
-COMPILED_FUEL, PYTHON_FUEL = 10_000_000, 20_000
+FUEL = 10_000_000  # Loop steps in one round. They take a few hundredths of a second.
+LARGEST_WHOLE = 2.0**63
 
 
 class Fault(IntEnum):
@@ -21,17 +22,33 @@ class Fault(IntEnum):
     ENDLESS = 1
     INDEX = 2
     ARM = 3
+    UNSET = 4
+    ZERO_DIVISOR = 5
+    ROUNDING = 6
+    POWER = 7
+    POSITION = 8
 
 
-def stop_uncompiled(self: Policy) -> None:
-    raise RuntimeError("a guard fired")
+CAUSES = {
+    Fault.ENDLESS: "a loop or a recursion may never end: it took {value:,.0f} steps",
+    Fault.INDEX: "index {value:g} is outside 0 to {last_arm}",
+    Fault.ARM: "pick chose arm {value:g}, but an arm is a whole number from 0 to {last_arm}",
+    Fault.UNSET: "UnboundLocalError: the variable '{variable}' is read before it is set",
+    Fault.ZERO_DIVISOR: "ZeroDivisionError: division, modulo or a step by zero",
+    Fault.ROUNDING: "OverflowError: cannot convert {value:g} to a whole number",
+    Fault.POSITION: "IndexError: tuple index {value:g} is out of range",
+    Fault.POWER: "this power of whole numbers is {value:g}, which is not a 64-bit whole number. "
+    "Make the base a float, as in 2.0 ** k",
+}
 
 
 class Scripted(Policy):
+    """The user's hooks replace the `own_` methods."""
+
     family = Formula.family
     assumes = ""
+    variables: ClassVar[tuple[str, ...]] = ()  # The names that `guard_variable` knows by number.
 
-    fuel = WholeSetting()
     spent = Field(int)
     spent_in = Field(int)
     fault = Field(int)
@@ -39,11 +56,29 @@ class Scripted(Policy):
     fault_round = Field(int)
     fault_value = Field(float)
 
+    def own_begin(self) -> None:
+        pass
+
+    def own_prepare(self) -> None:
+        pass
+
+    def own_score(self, arm: int) -> tuple[float, ...]:
+        raise NotImplementedError
+
     def own_pick(self) -> None:
         pass
 
     def own_learn(self, arm: int, reward: float) -> None:
         pass
+
+    def begin(self) -> None:
+        self.own_begin()
+
+    def prepare(self) -> None:
+        self.own_prepare()
+
+    def score(self, arm: int) -> tuple[float, ...]:
+        return self.own_score(arm)
 
     def pick(self) -> None:
         top = self.arm
@@ -58,41 +93,90 @@ class Scripted(Policy):
         self.count(arm, reward)
         self.own_learn(arm, reward)
 
-    def own_luck(self, number: int) -> Luck:
+    def numbered_luck(self, number: int) -> Luck:
         luck: Luck = split(split(self.luck(0), int(self.t)), abs(int(number)))
         return luck
 
     def uniform(self, number: int) -> float:
-        return uniform(self.own_luck(number))
+        return uniform(self.numbered_luck(number))
 
     def normal(self, number: int) -> float:
-        return normal(self.own_luck(number), False)
+        return normal(self.numbered_luck(number), False)
 
     def beta(self, number: int, a: float, b: float) -> float:
-        return checked_beta(self.own_luck(number), float(a), float(b), False)
+        return checked_beta(self.numbered_luck(number), float(a), float(b), False)
 
-    def guard_index(self, index: int, line: int) -> int:
+    def guard_loop(self, line: int) -> bool:
+        """Whether the loop must end."""
+        moment = self.round + int(self.t)
+        self.spent = self.spent + 1 if self.spent_in == moment else 0
+        self.spent_in = moment
+        if self.spent > FUEL:
+            self.fail(Fault.ENDLESS, line, FUEL)
+        return self.fault != 0
+
+    def guard_index(self, index: float, line: int) -> int:
         if 0 <= index < self.arms and index == int(index):
             return int(index)
         self.fail(Fault.INDEX, line, index)
         return 0
 
-    def guard_loop(self, line: int) -> bool:
-        """Whether the loop must end."""
-        self.spent = self.spent + 1 if self.spent_in == self.round + int(self.t) else 0
-        self.spent_in = self.round + int(self.t)
-        if self.spent > self.fuel:
-            self.fail(Fault.ENDLESS, line, self.fuel)
-        return self.fault != 0
+    def guard_position(self, index: int, length: int, line: int) -> int:
+        if -length <= index < length:
+            return index
+        self.fail(Fault.POSITION, line, index)
+        return 0
+
+    def guard_arm(self, arm: float, line: int) -> int:
+        """`pick` checks the range in the end, so that `self.arm += 1` can go before a modulo."""
+        if abs(arm) < LARGEST_WHOLE and arm == int(arm):
+            return int(arm)
+        self.fail(Fault.ARM, line, arm)
+        return 0
+
+    def guard_variable(self, value: Any, is_set: bool, variable: int, line: int) -> Any:
+        if not is_set:
+            self.fail(Fault.UNSET, line, variable)
+        return value
+
+    def guard_divisor(self, divisor: Any, line: int) -> Any:
+        if divisor == 0:
+            self.fail(Fault.ZERO_DIVISOR, line, 0)
+        return divisor + (divisor == 0)
+
+    def guard_quotient(self, top: Any, bottom: Any, line: int) -> Any:
+        """A float divided by zero is infinite, which is how a rule asks for a first pull."""
+        if isinstance(top, int) and isinstance(bottom, int) and bottom == 0:
+            self.fail(Fault.ZERO_DIVISOR, line, 0)
+        return top / bottom
+
+    def guard_rounding(self, value: Any, line: int) -> Any:
+        if not (isfinite(float(value)) and abs(float(value)) < LARGEST_WHOLE):
+            self.fail(Fault.ROUNDING, line, value)
+        return value
+
+    def guard_power(self, base: Any, exponent: Any, line: int) -> Any:
+        if isinstance(base, int) and isinstance(exponent, int):
+            return self.whole_power(base, exponent, line)
+        return power(base, exponent)
+
+    def whole_power(self, base: int, exponent: int, line: int) -> int:
+        value = power(base, exponent)
+        if abs(value) >= LARGEST_WHOLE or value % 1:
+            self.fail(Fault.POWER, line, value)
+            return 0
+        if abs(base) <= 1:
+            return int(value)
+        exact = 1
+        for _ in range(exponent):
+            exact *= base
+        return exact
 
     def fail(self, fault: Fault, line: int, value: float) -> None:
+        """Compiled code cannot raise, so it runs on harmlessly to the end of the round."""
         if not self.fault:
             self.fault, self.fault_line, self.fault_value = fault, line, value
             self.fault_round = self.round
-        self.stop()
-
-    def stop(self) -> None:
-        """Compiled code cannot raise, so it runs on harmlessly to the end of the round."""
 
     def is_broken(self) -> bool:
         faults = 0
@@ -101,16 +185,13 @@ class Scripted(Policy):
         return faults > 0
 
     def failure(self) -> Failure | None:
-        for index in self.cells("fault").nonzero()[0][:1]:
-            run = lane(self, index, False)
-            causes = {
-                Fault.ENDLESS: f"a loop may never end: it ran {run.fault_value:,.0f} times",
-                Fault.INDEX: f"index {run.fault_value:g} is outside 0 to {run.arms - 1}",
-                Fault.ARM: f"pick chose arm {run.fault_value:g}, but they are 0 to {run.arms - 1}",
-            }
-            return Failure(run.fault_round, run.fault_line, causes[Fault(run.fault)])
-        return None
-
-    @classmethod
-    def derived(cls, world: World, values: Values) -> dict[str, Any]:
-        return {"fuel": COMPILED_FUEL if cls.compiled else PYTHON_FUEL + 10 * len(world.arms)}
+        failed = self.cells("fault").nonzero()[0]
+        if not len(failed):
+            return None
+        run = lane(self, failed[0], False)
+        fault = Fault(run.fault)
+        variable = self.variables[int(run.fault_value)] if fault is Fault.UNSET else ""
+        cause = CAUSES[fault].format(
+            value=run.fault_value, last_arm=run.arms - 1, variable=variable
+        )
+        return Failure(int(run.fault_round), int(run.fault_line), cause)

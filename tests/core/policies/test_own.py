@@ -54,7 +54,7 @@ def test_names_operators_and_independent_draws():
         ("sqr(n)", 'Did you mean "sqrt"?'),
         ("sqrt(n, 2)", "it takes 1"),
         ("meen + 1", 'Did you mean "mean"?'),
-        ("memory + 1", 'called "memory"'),
+        ("ties + 1", 'called "ties"'),
         ("mean +", "cannot be read"),
         ("1e999", "too large"),
         ("-" * 100 + "n", "nested more deeply"),
@@ -176,7 +176,7 @@ BAD_PICK = """    def score(self, arm):
 @pytest.mark.parametrize(
     ("body", "message"),
     [
-        (ENDLESS, "line 5, round 7: a loop may never end"),
+        (ENDLESS, "line 5, round 7: a loop or a recursion may never end"),
         (OUTSIDE, "line 4, round 7: index 1e+09 is outside 0 to 4"),
         (BAD_PICK, "round 6: pick chose arm 5"),
     ],
@@ -207,7 +207,7 @@ def test_errors_name_their_lines(cli, write):
     )
     assert "line 4" in message(start + "return (\n")
     assert "line 5: score must return" in message(start + "if arm: return 1\n        x = 2\n")
-    assert "line 4, round 1: a loop may never end" in message(
+    assert "line 4, round 1: a loop or a recursion may never end" in message(
         start + "while True:\n            if arm > 9: return 1\n"
     )
     assert "line 5: outside the methods" in message(start + "return 1\nwhile True: pass\n")

@@ -1,0 +1,168 @@
+"""Reads what a policy file declares, without running it, and refuses what cannot be allowed."""
+
+import ast
+import builtins
+import math
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from core.parameters import LARGEST
+from core.problems import InputError
+
+HOOKS = {"begin": 1, "prepare": 1, "score": 2, "pick": 1, "learn": 3}  # With their arguments.
+LUCK = ("uniform", "normal", "beta")
+RUN_VALUES = ("t", "round", "arms", "T", "arm")
+RUN_ARRAYS = ("n", "total", "mean")
+DOCUMENTED = (*HOOKS, *LUCK, *RUN_VALUES, *RUN_ARRAYS)
+# A class can read these too, unless it takes their names for something of its own.
+FURTHER_ARRAYS = ("pulls", "pending", "scores")
+ENTRY_KEYS = ("name", "enabled", "ties")
+
+WORDS = ("kind", "sentence")
+LISTS = ("per_arm", "per_run", "terms", "formula")
+# A compiled class is cached by its own code, so it cannot lean on files that may change.
+COMPILED_IMPORTS = ("math", "numpy")
+
+
+def refusal(node: ast.AST, cause: str) -> InputError:
+    return InputError(f"line {getattr(node, 'lineno', 1)}: {cause}")
+
+
+@dataclass
+class Declarations:
+    definition: ast.ClassDef
+    methods: list[ast.FunctionDef] = field(default_factory=list)
+    parameters: dict[str, float] = field(default_factory=dict)
+    compiled: bool = True
+    kind: str | None = None
+    sentence: str | None = None
+    per_arm: tuple[str, ...] = ()
+    per_run: tuple[str, ...] = ()
+    terms: tuple[str, ...] = ()
+    formula: tuple[str, ...] = ()
+
+    @property
+    def helpers(self) -> list[str]:
+        return [method.name for method in self.methods if method.name not in HOOKS]
+
+    @property
+    def own_names(self) -> list[str]:
+        return [*self.parameters, *self.per_arm, *self.per_run, *self.helpers]
+
+
+def read_declarations(module: ast.Module) -> Declarations:
+    classes = [node for node in module.body if isinstance(node, ast.ClassDef)]
+    if len(classes) != 1 or classes[0].bases or classes[0].decorator_list:
+        raise InputError("it must hold exactly one plain class, as the template does")
+    found = Declarations(classes[0])
+    for node in found.definition.body:
+        if isinstance(node, ast.FunctionDef):
+            found.methods.append(node)
+        elif assignment := _literal(node):
+            _declare(found, node, *assignment)
+    _check_own_names(found)
+    _check_formula(found)
+    _check_top_level(module, found.compiled)
+    _check_that_names_are_defined(module)
+    if "score" not in (method.name for method in found.methods):
+        raise refusal(found.definition, "the class needs a method score(self, arm)")
+    return found
+
+
+def _literal(node: ast.stmt) -> tuple[str, Any] | None:
+    """The name and the value of a plain assignment, or None for a docstring."""
+    match node:
+        case ast.Expr(ast.Constant()) | ast.Pass():
+            return None
+        case ast.Assign([ast.Name(id=name)], value) | ast.AnnAssign(
+            ast.Name(id=name), _, ast.expr() as value
+        ):
+            try:
+                return name, ast.literal_eval(value)
+            except (ValueError, TypeError):
+                pass
+    raise refusal(node, "outside the methods there can be only imports and plain values")
+
+
+def _declare(found: Declarations, node: ast.stmt, name: str, value: Any) -> None:
+    if name in LISTS:
+        words = (value,) if isinstance(value, str) else value
+        if not (isinstance(words, tuple | list) and all(isinstance(w, str) for w in words)):
+            raise refusal(node, f"{name} must be a list of words in quotes")
+        setattr(found, name, tuple(words))
+    elif name in WORDS:
+        if not isinstance(value, str):
+            raise refusal(node, f"{name} must be text")
+        setattr(found, name, value)
+    elif not isinstance(value, int | float):
+        raise refusal(node, f"{name} must be a number, True or False. Make other state in begin")
+    elif name == "compiled":
+        found.compiled = value is True
+    elif not -LARGEST <= value <= LARGEST or math.isnan(value):
+        raise refusal(node, f"{name} must be a number from {-LARGEST:g} to {LARGEST:g}")
+    else:
+        found.parameters[name] = value
+
+
+def _check_own_names(found: Declarations) -> None:
+    names = found.own_names
+    # An experiment file's keys have no letter case.
+    keys = [*ENTRY_KEYS, "kind", *(name.lower() for name in found.parameters)]
+    for name in names:
+        if name in DOCUMENTED:
+            raise refusal(found.definition, f'"{name}" already has a meaning. Choose another name')
+        if names.count(name) > 1 or (name in found.parameters and keys.count(name.lower()) > 1):
+            raise refusal(found.definition, f'"{name}" is taken. Choose another name')
+        if not name.isidentifier() or re.fullmatch("__.*__", name):
+            raise refusal(found.definition, f'"{name}" cannot be used. State is set up in begin')
+    terms = ["score", *found.terms]
+    if twice := next((term for term in terms if terms.count(term) > 1), None):
+        raise refusal(
+            found.definition, f'the score and its terms need different names, not "{twice}" twice'
+        )
+
+
+def _check_formula(found: Declarations) -> None:
+    for line in found.formula:
+        try:
+            statements = ast.parse(line).body
+        except SyntaxError:
+            statements = []
+        match statements:
+            case [ast.Assign([ast.Name()])]:
+                continue
+        raise refusal(
+            found.definition, 'each line of formula must read like "score = mean + bonus"'
+        )
+
+
+def _check_top_level(module: ast.Module, compiled: bool) -> None:
+    """Nothing outside the methods may compute, since there it could not be stopped."""
+    for node in module.body:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            names = (
+                [node.module] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]
+            )
+            if compiled and not set(names) <= set(COMPILED_IMPORTS):
+                raise refusal(node, "a compiled policy can import only math and numpy")
+        elif not isinstance(node, ast.ClassDef):
+            _literal(node)
+
+
+def _check_that_names_are_defined(module: ast.Module) -> None:
+    """numba would report an undefined name without its line."""
+    known, used = set(dir(builtins)), []
+    for node in ast.walk(module):
+        match node:
+            case ast.Name(ctx=ast.Load()):
+                used.append(node)
+            case ast.alias():
+                known.add((node.asname or node.name).split(".")[0])
+            case ast.Name(id=name) | ast.arg(arg=name) | ast.ClassDef(name=name):
+                known.add(name)
+            case ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)):
+                known.add(name)
+    for node in used:
+        if node.id not in known and "*" not in known:
+            raise refusal(node, f'"{node.id}" is not defined. Is an import missing?')
