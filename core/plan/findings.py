@@ -23,6 +23,12 @@ class Findings:
         by_design = {each.design: each for each in designs}
         self.verdict = sentences.conclusion(plan, by_design, self.judgement)
 
+    @property
+    def runs_needed(self) -> int | None:
+        """The runs that would settle which design loses least, if that is open and any would."""
+        losses = self.judgement.losses
+        return losses.runs_needed(self.plan) if losses else None
+
     def grid(self) -> Grid:
         return tables.designs_grid(self.plan, self.designs)
 

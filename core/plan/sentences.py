@@ -36,18 +36,17 @@ def setting(plan: Plan) -> str:
 
 
 def conclusion(plan: Plan, designs: Designs, verdict: Verdict) -> str:
+    """A line on losses, and then one on power."""
     if verdict.losses:
-        sentences = _on_losses(plan, designs, verdict.losses)
+        lines = [" ".join(_on_losses(plan, designs, verdict.losses))]
     else:
-        sentences = [
-            "No result is used in time to change the split, so every design is an even split."
-        ]
+        lines = ["No result is used in time to change the split, so every design is an even split."]
     power = designs[Design.EVEN_SPLIT].power
     if verdict.losses and verdict.power:
-        sentences += _on_power(plan, designs, verdict.power, verdict.losses.leader)
+        lines.append(" ".join(_on_power(plan, designs, verdict.power, verdict.losses.leader)))
     elif not power.known:
-        sentences.append(_why_no_power(plan, power))
-    return " ".join(sentences)
+        lines.append(_why_no_power(plan, power))
+    return "\n".join(lines)
 
 
 def _on_losses(plan: Plan, designs: Designs, ranking: Ranking) -> list[str]:

@@ -88,6 +88,8 @@ class PlanView(QFrame):
         )
 
         self.verdict = label(role="notice", wrap=True)
+        self.more_runs = button("More runs", "Settle which design loses least", self._settle)
+        verdict = row(self.verdict, self.more_runs, spacing=8, grow=self.verdict)
         self.table = Table("The designs", sortable=True)
         self.cards = [
             ChartCard("Conversions lost", flat=True),
@@ -100,7 +102,7 @@ class PlanView(QFrame):
             column(self.table, label(METHOD, "muted", wrap=True), margin=6, spacing=2), "card"
         )
         self.body = frame(
-            layout := column(self.verdict, table, self.cards[0], self.legend, traffic, grow=traffic)
+            layout := column(verdict, table, self.cards[0], self.legend, traffic, grow=traffic)
         )
         layout.setStretchFactor(self.cards[0], 1)
         self.veil = Veil(self.body)
@@ -149,6 +151,11 @@ class PlanView(QFrame):
         else:
             self.request(forced=True)
 
+    def _settle(self) -> None:
+        if self.findings:
+            self.model.assign(("plan", "runs"), self.findings.runs_needed)
+            self.request(forced=True)
+
     def _refuse(self, cause: str) -> None:
         self.cancel()
         self._plan = None
@@ -160,6 +167,9 @@ class PlanView(QFrame):
             self.findings = findings
             grid, charts = findings.grid(), findings.charts()
             self.verdict.setText(findings.verdict)
+            runs = findings.runs_needed
+            self.more_runs.setText(f"Use {runs:,} runs" if runs else "")
+            self.more_runs.setVisible(runs is not None)
             titles = [title.replace(" ", "\n", 1) for title in grid.titles[:-1]]
             self.table.show_grid(
                 grid, {0: design_keys(findings.designs)}, titles=[*titles, "time to\n80% power"]
@@ -184,6 +194,7 @@ class PlanView(QFrame):
             else "Out of date. " * bool(self.findings and not running) + waiting
         )
         self.export.setEnabled(bool(current))
+        self.more_runs.setEnabled(bool(current))
         self.body.setVisible(bool(self.findings))
         self.veil.setVisible(not current)
 

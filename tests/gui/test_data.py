@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QLabel
 from core.experiment.files import open_experiment
 from gui.data.import_dialog import ImportDialog
 from tests.core.test_import import SUMMARY
+from tests.helpers import document
 
 
 def test_import_advise_plan_and_save(user, window, answers, tmp_path):
@@ -76,3 +77,15 @@ def test_a_file_with_only_a_plan_keeps_its_seed(launch, cli):
     arguments = "plan", "--rates", "0.03,0.04", "--days", 4
     assert user.window.plan.verdict.text() in cli(*arguments, "--seed", 7)
     assert user.window.plan.verdict.text() not in cli(*arguments)
+
+
+def test_a_button_settles_a_plan_whose_evidence_is_short(launch):
+    settings = {"rates": [0.1, 0.3], "visitors": 1000, "days": 20, "test_days": 2, "runs": 100}
+    user = launch(document(plan=settings))
+    user.do("plan")
+    view = user.window.plan
+    assert "about 200 runs would settle it" in view.verdict.text()
+    user.click(view.more_runs)
+    assert user.window.model.document["plan"]["runs"] == 200
+    assert view.verdict.text().startswith("Thompson loses the fewest conversions")
+    assert not view.more_runs.isVisible()
