@@ -1,2 +1,5 @@
 @rem Runs the tests. They need no display. Arguments go to pytest.
-@py -3 "%~dp0environment.py" dev -m pytest -c "%~dp0..\pyproject.toml" %*
+@setlocal
+@rem conda has no py launcher, and python.org's installer leaves python off the PATH.
+@if not defined PYTHON (where /q py && set "PYTHON=py" || set "PYTHON=python")
+@"%PYTHON%" "%~dp0environment.py" dev -m pytest -c "%~dp0..\pyproject.toml" %*

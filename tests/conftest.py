@@ -1,9 +1,12 @@
 import os
+import sys
 import tempfile
 from pathlib import Path
 
 # Set before anything imports Qt or the engine. Tests never touch the user's own folders.
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if sys.platform == "win32":  # Off screen, Qt does not look for the system's fonts there.
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
 os.environ.setdefault("BANDITSCOPE_CACHE", str(Path(__file__).parents[1] / ".pytest_cache/kernels"))
 _state = tempfile.TemporaryDirectory()
 os.environ["BANDITSCOPE_STATE"] = _state.name
