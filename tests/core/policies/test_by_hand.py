@@ -4,7 +4,7 @@ from math import exp, log, sqrt
 
 import numpy as np
 import pytest
-from scipy import optimize, stats
+from scipy import optimize, special, stats
 
 from core.engine.run import Event, Reason
 from core.experiment.files import open_example
@@ -253,8 +253,54 @@ def test_changing_arms_give_the_published_regrets():
     # The published means are of 1,000 runs.
     for name, mean, sd in [("kl-ucb", 270, 76), ("thompson", 493, 175)]:
         assert regrets[name].mean() == pytest.approx(mean, abs=3 * sd * sqrt(1 / 600 + 1 / 1000))
-    # Published as 74 with an sd of 31, for a tuning that is known only roughly.
-    assert regrets["glr-kl-ucb"].mean() == pytest.approx(74, abs=31)
+
+
+def bernoulli_kl(p, q):
+    return special.rel_entr(p, q) + special.rel_entr(1 - p, 1 - q)
+
+
+def glr_sees_a_change(rewards, delta):
+    """Splits fall on the last two multiples of each 2^j, tried every 2^(j - 4) rewards."""
+    n, totals = len(rewards), np.cumsum([0, *rewards])
+    sizes = [2**j for j in range(n.bit_length()) if n % max(2**j // 16, 1) == 0]
+    splits = {(n // size - back) * size for size in sizes for back in (0, 1)} - {0, n}
+    early = np.array(sorted(splits), int)
+    late, mean = n - early, totals[n] / n
+    gains = early * bernoulli_kl(totals[early] / early, mean)
+    gains += late * bernoulli_kl((totals[n] - totals[early]) / late, mean)
+    return bool((gains > log(n**1.5 / delta)).any())
+
+
+def kl_index(rewards, age):
+    if not rewards:
+        return np.inf
+    mean, budget = sum(rewards) / len(rewards), log(max(age, 1)) / len(rewards)
+    if bernoulli_kl(mean, 1 - 1e-12) <= budget:
+        return 1
+    return optimize.brentq(lambda q: bernoulli_kl(mean, q) - budget, mean, 1 - 1e-12)
+
+
+@pytest.mark.parametrize("run", [1, 2])
+def test_glr_kl_ucb_follows_its_definition_pull_for_pull(run):
+    """Its published regret is for another tuning, so every choice is worked out again here."""
+    arms, rounds = open_example("changing-arms").document["arms"], 5000
+    played = helpers.log(arms, "glr-kl-ucb", run=run, rounds=rounds)
+    rewards, restarted_at, restart_count, checks_due = [[], [], []], [0, 0, 0], 0, 0
+    for t, row in enumerate(played):
+        arm = int(row["arm"])
+        checks_due += sqrt(3 * log(rounds) / rounds * (1 + restart_count))
+        if row["reason"] != Reason.CHECK:
+            indices = [kl_index(rewards[a], t - restarted_at[a]) for a in range(3)]
+            assert indices[arm] == pytest.approx(max(indices), abs=1e-6), t
+        rewards[arm].append(float(row["reward"]))
+        changed = glr_sees_a_change(rewards[arm], 1 / sqrt(rounds))
+        assert changed == (row["event"] == Event.RESTART), t
+        if changed:
+            rewards[arm], restarted_at[arm] = [], t + 1
+            restart_count += 1
+    assert restart_count >= 2  # C's fall and A's rise are too large to miss.
+    checks = (played["reason"] == Reason.CHECK).sum()
+    assert checks == pytest.approx(checks_due, abs=4 * sqrt(checks_due))
 
 
 @worked("successive-elimination")
@@ -306,6 +352,5 @@ def test_the_ten_armed_testbed():
     )
 
 
-def test_all_33_have_a_case():
+def test_every_policy_has_a_case():
     assert set(POLICY_KINDS) == WORKED
-    assert len(WORKED - {"formula"}) == 33
