@@ -111,6 +111,17 @@ def test_breakpoints_stop_on_the_exact_rounds_both_ways(condition, seconds):
         assert found == wanted
 
 
+def test_a_restart_stops_the_run_both_ways():
+    changes = [{"round": 65, "p": 1}, {"round": 150, "p": 0}]
+    policy = {"kind": "cusum-ucb", "warm_up": 10, "threshold": 5, "slack": 0.1}
+    session = Session(experiment([{"kind": "bernoulli", "p": 0, "changes": changes}], [policy]))
+    stops = [Breakpoint(Condition.RESTART, session.tracks[0])]
+    # Each reward after a change adds 0.9, so the sixth passes 5.
+    assert [arrive(session, 1000, stops) for _ in range(3)] == [70, 155, 1000]
+    assert [arrive(session, 0, stops) for _ in range(2)] == [155, 70]
+    assert session.stop_report.endswith("saw a change in A, and started afresh with it.")
+
+
 def test_a_policy_with_a_coin_explores_when_the_coin_says():
     session = Session(experiment(policies=THREE))
     round = arrive(session, 1000, [Breakpoint(Condition.EXPLORATION, session.tracks[0])])

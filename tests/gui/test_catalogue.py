@@ -12,22 +12,28 @@ from core.live.breakpoints import Condition
 from core.policies import POLICY_KINDS
 from gui.setup.many_arms import PASTED, ManyArmsDialog
 from gui.setup.policy_picker import HelpCard, PolicyPicker
-from tests.helpers import document
+from tests.helpers import document, track
 
 
 def test_every_policy_is_explained_drawn_and_compared(launch):
-    user = launch(document([0.3, 0.7], list(POLICY_KINDS), rounds=40, runs=10))
+    rates = {"Oak": 0.3, "Elm": 0.7}
+    arms = [{"name": name, "kind": "bernoulli", "p": p} for name, p in rates.items()]
+    user = launch(document(arms, list(POLICY_KINDS), rounds=40, runs=10))
     live = user.window.live
     for round in (0, 1, 25):
         user.type("Round", round)
         for kind in POLICY_KINDS:
             assert live.beliefs.chart.title == f"Beliefs of {kind}"
             assert live.inspector.why.terms.model().rowCount() == 2
-            assert (
-                round == 0
-                or user.window.player.track.explain(round).sentence
-                == live.inspector.why.sentence.text()
-            )
+            sentence = live.inspector.why.sentence.text()
+            if round == 0:
+                assert sentence.startswith(POLICY_KINDS[kind].summary)
+            else:
+                # The policy plays again by itself, away from the window.
+                alone = track(arms, kind, rounds=40)
+                assert list(rates)[int(alone.row(round)["arm"])] in sentence
+                assert "{" not in sentence
+                assert sentence == alone.explain(round).sentence
             user.window.grab()
             user.do("next_policy")
     user.do("compare")
@@ -148,6 +154,19 @@ def test_a_breakpoint_stops_on_an_elimination(launch):
     user.tick(stops.boxes[Condition.ELIMINATION])
     user.click(stops.forward)
     assert user.window.live.notice.message.text().endswith("successive-elimination eliminated A.")
+
+
+def test_a_breakpoint_stops_on_a_restart(launch):
+    arm = {"kind": "bernoulli", "p": 0, "changes": [{"round": 65, "p": 1}]}
+    policy = {"kind": "cusum-ucb", "warm_up": 10, "threshold": 5, "slack": 0.1}
+    user = launch(document([arm], [policy]))
+    stops = user.window.live.inspector.stops
+    user.window.live.inspector.tabs.setCurrentWidget(stops)
+    user.tick(stops.boxes[Condition.RESTART])
+    user.click(stops.forward)
+    # Each reward after the change adds 0.9, so the sixth passes 5.
+    assert user.window.player.session.cursor == 70
+    assert "saw a change in A" in user.window.live.notice.message.text()
 
 
 def test_a_formula_is_checked_as_it_is_typed_and_gets_fields(user, window, qtbot):
