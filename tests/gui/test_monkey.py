@@ -38,6 +38,7 @@ from gui.widgets.legend import Legend
 from tests.core.test_properties import damaged_documents
 
 ACTIONS = int(os.environ.get("MONKEY_ACTIONS", 400))
+SPARE_MEGABYTES = 150  # For fonts, kernels and the heap that the allocator keeps.
 TEXTS = [
     "",
     "0",
@@ -163,7 +164,8 @@ def test_the_monkey_breaks_and_leaks_nothing(user, monkeypatch, tmp_path):
             tmp_path / name if name[-4:] in ("toml", ".csv", ".svg") else None
         ),
     )
-    widgets, _ = census(user)
+    widgets, first_memory = census(user)
+    threads = set(threading.enumerate())
     began = time.monotonic()
     for done in range(1, ACTIONS + 1):
         # A hang must not pass for patience.
@@ -174,6 +176,9 @@ def test_the_monkey_breaks_and_leaks_nothing(user, monkeypatch, tmp_path):
             held = f"{now} widgets, {threading.active_count()} threads, {memory:.0f} MB"
             print(f"{done} actions, {time.monotonic() - began:.0f} s: {held}")
             assert now <= widgets + 10  # Menus that were opened keep their last submenus.
+            assert memory <= first_memory + SPARE_MEGABYTES
+            # Work that was dropped may take a moment to end.
+            user.qtbot.waitUntil(lambda: set(threading.enumerate()) <= threads, timeout=60_000)
     faulthandler.cancel_dump_traceback_later()
 
 
@@ -184,4 +189,7 @@ def test_damaged_files_that_open_can_be_shown_and_edited(user, window):
         for row in (*window.setup.arms.rows, *window.setup.policies.rows):
             row.unfolded = True
         window.setup.add_arm()
-        assert window.model.problems or window.model.resolution.experiment
+        assert len(window.model.document["arms"]) == len(each.get("arms", [])) + 1
+        assert len(window.setup.arms.rows) == len(window.model.document["arms"])
+        window.model.history.undo()
+        assert repr(window.model.document) == repr(each)  # NaN is not equal to itself.
