@@ -64,5 +64,5 @@ def traffic_chart(plan: Plan, each: Assessment) -> Chart:
         return [(None, f"Day {day + 1}"), *lines]
 
     x = Axis("Day", 0, plan.days, whole=True)
-    y = Axis("Share of traffic", 0, 1, percent=True)
+    y = Axis("Traffic", 0, 1, percent=True)
     return Chart(TITLES[each.design], x, y, marks, keys, describe=describe)
