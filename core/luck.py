@@ -190,7 +190,7 @@ def _btrs(luck: Luck, n: float, p: float) -> float:
 
 @inlined
 def large_binomial(luck: Luck, n: float, p: float) -> float:
-    """For n up to 10^13. Past ten million, rounding would spoil the logarithms in `binomial`.
+    """For n up to 10^15. Past ten million, rounding would spoil the logarithms in `binomial`.
 
     A try succeeds if its uniform number is below p. The k-th smallest of n such numbers has a
     Beta distribution, so one draw of it settles all the tries on one side of it.

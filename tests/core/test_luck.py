@@ -65,6 +65,7 @@ def test_tiny_beta_parameters_give_fair_coins_and_no_nan():
         (10**12, 3e-12),
         (10**12, 4e-11),
         (10**12, 1 - 1e-9),
+        (10**15, 4e-14),  # Far past any plan, so that rounding would be plain to see.
     ],
 )
 def test_large_binomials_follow_their_distribution(n, p):
