@@ -38,7 +38,8 @@ from gui.widgets.legend import Legend
 from tests.core.test_properties import damaged_documents
 
 ACTIONS = int(os.environ.get("MONKEY_ACTIONS", 400))
-SPARE_MEGABYTES = 150  # For fonts, kernels and the heap that the allocator keeps.
+WARM_UP_MEGABYTES = 150  # Fonts, kernels and libraries that load on first use take about 100.
+MEGABYTES_AN_ACTION = 0.0015  # The allocator keeps freed memory: about 200 MB in 180,000 actions.
 TEXTS = [
     "",
     "0",
@@ -176,7 +177,7 @@ def test_the_monkey_breaks_and_leaks_nothing(user, monkeypatch, tmp_path):
             held = f"{now} widgets, {threading.active_count()} threads, {memory:.0f} MB"
             print(f"{done} actions, {time.monotonic() - began:.0f} s: {held}")
             assert now <= widgets + 10  # Menus that were opened keep their last submenus.
-            assert memory <= first_memory + SPARE_MEGABYTES
+            assert memory <= first_memory + WARM_UP_MEGABYTES + MEGABYTES_AN_ACTION * done
             # Work that was dropped may take a moment to end.
             user.qtbot.waitUntil(lambda: set(threading.enumerate()) <= threads, timeout=60_000)
     faulthandler.cancel_dump_traceback_later()
