@@ -10,9 +10,8 @@ from core.data.advice import advise as work_out_advice
 from core.data.importing import imported
 from core.data.observations import observe
 from core.data.sheet import read_sheet
-from core.experiment.entries import Entry
 from core.experiment.files import Source, save
-from core.experiment.resolve import SETTINGS, resolve
+from core.experiment.resolve import resolve
 from core.output.records import to_json
 from core.output.terminal import print_grid, progress, say
 from core.plan.assess import Assessor
@@ -69,7 +68,7 @@ def plan(source: Source, options: dict[str, Any], as_json: bool, report: Path | 
         resolution = resolve(source.document, source.folder)
         world = (resolution.experiment or source.experiment()).world
     check_writable([report], source.inputs())
-    assessor = Assessor(read_plan(source.document, world, _seed(source)))
+    assessor = Assessor(read_plan(source.document, world))
     with progress("Simulating") as show, ThreadPoolExecutor(1) as thread:
         work = thread.submit(assessor.assess)
         try:
@@ -86,14 +85,6 @@ def plan(source: Source, options: dict[str, Any], as_json: bool, report: Path | 
         say(f"{findings.setting}\n")
         print_grid(findings.grid())
         say(f"\n{findings.verdict}")
-
-
-def _seed(source: Source) -> int:
-    top = Entry(source.document, (), [])
-    seed: int = top.get("seed", SETTINGS["seed"])
-    if top.problems:
-        raise InputError(str(top.problems[0]))
-    return seed
 
 
 def _rates(text: str) -> list[float]:

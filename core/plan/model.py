@@ -63,12 +63,9 @@ class Plan:
         return 1 + self.weekly_swing * sin(2 * pi * (day - 1) / 7)
 
 
-def read_plan(document: Document, world: World | None, seed: object = 1) -> Plan:
-    """Without `rates` of its own, a plan takes those of the world's arms.
-
-    `seed` is for a document that has none.
-    """
-    top = Entry({"seed": seed} | document, (), [])
+def read_plan(document: Document, world: World | None) -> Plan:
+    """Without `rates` of its own, a plan takes those of the world's arms."""
+    top = Entry(document, (), [])
     checked_seed = top.get("seed", SETTINGS["seed"])
     entry = top.table("plan")
     values = entry.read(PLAN)
