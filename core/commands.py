@@ -120,6 +120,8 @@ def trace(
     for round in range(first, last + 1):
         for track in tracks:
             why = track.explain(round)
+            if why.failure and track.failure:
+                raise track.failure
             if as_json:
                 say(records.to_json(records.trace_record(track.name, why), indent=None))
                 continue

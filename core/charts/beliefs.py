@@ -37,7 +37,7 @@ def leading(scores: Floats, pulled: int) -> Arms:
 
 
 def beliefs_chart(why: Explanation, name: str, show_truth: bool) -> Chart:
-    arms, names = leading(why.scores, why.arm), why.world.names
+    arms, names = leading(why.scores, why.focus), why.world.names
     size = 8 if len(arms) <= 20 else 5
     truth = why.truth[arms]
     shown_truth = truth if show_truth else truth[:0]
@@ -54,7 +54,7 @@ def beliefs_chart(why: Explanation, name: str, show_truth: bool) -> Chart:
             chances = why.before.chances()
             heights, y = chances[arms], Axis("Chance of a pull", 0, 1)
         lefts = np.arange(len(arms)) - 0.3
-        boxes = np.c_[lefts, lefts + 0.6, 0 * lefts, heights.clip(y.low, y.high)]
+        boxes = np.c_[lefts, lefts + 0.6, 0 * lefts, np.nan_to_num(heights.clip(y.low, y.high))]
         marks, notes = [Bars(boxes, _inks(arms))], []
         if chances is None or truth.min() < 0 or truth.max() > 1:
             # The true means do not fit this axis, so only their order and spacing are shown.
@@ -140,8 +140,9 @@ def _bounds(
     y = spanning("Mean reward", estimates, tops, bottoms, truth, zero=False)
     at, half = np.arange(len(arms)), 0.16 if len(arms) <= 12 else 0.34
     tops, bottoms = np.clip(tops, y.low, y.high), np.clip(bottoms, y.low, y.high)
+    known = ~np.isnan(tops + bottoms)
     marks: list[Mark] = [
-        Bars(np.c_[at - half, at + half, bottoms, tops], _inks(arms)),
+        Bars(np.c_[at - half, at + half, bottoms, tops][known], _inks(arms[known])),
         Dots(at, estimates, ("term", 0), size=size),
         Dots(at, tops, "accent", size=size),
     ]

@@ -73,10 +73,11 @@ def _curves(
 ) -> Chart:
     x = _time_axis(session)
     lines: list[Line] = []
+    longest = max(session.tracks, key=lambda track: track.end, default=None)
     for track in session.tracks:
         rounds, rows = _samples(session, track, x)
-        if guide and not lines:
-            lines.append(Line(rounds, guide(rows, rounds), "muted", "guide"))
+        if guide and track is longest:
+            lines.insert(0, Line(rounds, guide(rows, rounds), "muted", "guide"))
         values, key = measure(rows, rounds), track_key(track)
         if track.branch:
             after = slice(max(0, np.searchsorted(rounds, track.branch.round) - 1), None)
@@ -183,6 +184,7 @@ def choices_chart(session: Session, chosen: Track | None) -> Chart:
     for lane, track in zip(grid, tracks, strict=False):
         if len(arms := track.overview["arm"][: max(1, session.played // track.stride)]):
             sampled = arms[np.minimum(rounds[:, :played] // track.stride, len(arms) - 1)]
+            sampled[rounds[:, :played] >= track.end] = -1
             lane[1:-1, :played] = np.sort(sampled, axis=0)
     y = categories("", [track.name for track in tracks])
 
@@ -192,6 +194,8 @@ def choices_chart(session: Session, chosen: Track | None) -> Chart:
             return []
         track = tracks[nearest(height, len(tracks))]
         arm = int(track.row(round)["arm"])
+        if round > track.end:
+            return [(None, f"Round {round:,}"), (None, f"{track.name} had stopped")]
         return [(None, f"Round {round:,}"), (("arm", arm), f"{track.name} pulled {names[arm]}")]
 
     inks: list[Ink] = [("arm", arm) for arm in range(len(names))]

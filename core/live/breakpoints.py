@@ -7,6 +7,7 @@ from enum import Enum
 import numpy as np
 from numpy.typing import NDArray
 
+from core.engine.loop import NO_ARM
 from core.engine.run import Event, Reason
 from core.engine.simulation import Log
 from core.formatting import number
@@ -57,8 +58,9 @@ class Breakpoint:
                 fires = now["event"] == Event[self.condition.name]
             case Condition.DISAGREEMENT:
                 assert self.other
-                fires = now["arm"] != self.other.rows(start, stop)["arm"]
-        return rounds[np.flatnonzero(fires)]
+                others = self.other.rows(start, stop)["arm"]
+                fires = (now["arm"] != others) & (others != NO_ARM)
+        return rounds[np.flatnonzero(fires & (now["arm"] != NO_ARM))]
 
     def report(self, round: int, names: Sequence[str]) -> str:
         """Why it fired in that round."""

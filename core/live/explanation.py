@@ -36,9 +36,15 @@ SENTENCES = {
     "and it tries every arm before it trusts any score.",
     Reason.FORCED: "This branch forced {arm}. Left alone, the policy would have pulled {choice}.",
 }
+UNREPEATABLE = (
+    "It chose another arm when this round was replayed, so its choice cannot be explained. "
+    "Keep its state on self, and take its luck from self.uniform."
+)
 
 
 def reason_word(kind: type[Policy], row: np.void) -> str:
+    if row["arm"] < 0:
+        return "stopped"
     best = "exploited" if Reason.EXPLORE in kind.sentences else f"top {kind.terms[0].name}"
     return REASON_WORDS.get(Reason(int(row["reason"])), best)
 
@@ -65,6 +71,7 @@ class Explanation:
     term_rows: Floats
     after: Policy
     next_term_rows: Floats
+    failure: str | None = None  # Why the rule pulled nothing in this round.
 
     @property
     def kind(self) -> type[Policy]:
@@ -73,6 +80,11 @@ class Explanation:
     @property
     def arm(self) -> int:
         return int(self.row["arm"])
+
+    @property
+    def focus(self) -> int:
+        """The arm to work the formula for: the one pulled, or the first whose score is NaN."""
+        return int(np.isnan(self.term_rows[0]).argmax()) if self.failure else self.arm
 
     @property
     def reason(self) -> Reason:
@@ -107,6 +119,10 @@ class Explanation:
 
     @property
     def sentence(self) -> str:
+        if self.failure:
+            return f"It stopped at {self.failure}."
+        if self.reason != Reason.FORCED and self.arm != self.before.arm:
+            return UNREPEATABLE
         names = self.world.names
         words = {name: number(value) for name, value in self.values(self.arm).items()}
         words |= {"score": number(self.scores[self.arm])} | self.before.words(names)

@@ -64,7 +64,7 @@ class Game:
 
     def ranking(self, session: Session) -> list[Standing]:
         """The player and the policies, by what they are known to have earned."""
-        rows = [(track.name, track.row(self.known)) for track in session.tracks]
+        rows = [(track.name, track.row(min(self.known, track.end))) for track in session.tracks]
         players = [
             (PLAYER, sum(self.rewards[: self.known]), [0.0, *self.regrets][self.known], True)
         ]

@@ -22,15 +22,15 @@ class Session:
         check_room(self.world, experiment.policies)
         self._spare: list[Track] = list(previous.tracks) if previous else []
         self.tracks: list[Track] = []
-        self.failures: dict[int, RuleError] = {}
+        self._unstarted: dict[int, RuleError] = {}
         self._breakpoints: Sequence[Breakpoint] = ()
         branches = [(branch.policy, branch) for branch in experiment.branches if branch.run == run]
         for policy, branch in [*((policy, None) for policy in experiment.policies), *branches]:
             try:
-                if policy.entry not in self.failures:
+                if policy.entry not in self._unstarted:
                     self.tracks.append(self._track(policy, branch))
             except RuleError as error:
-                self.drop(error)
+                self._unstarted[policy.entry] = error
         self._spare = []
         self.cursor = 0
         self.played = 0
@@ -49,11 +49,17 @@ class Session:
         track = Track(*wanted)
         if branch:
             track.inherit(self.original(track))
+        track.extend(1)  # A rule that cannot play at all says so before Play is pressed.
         return track
 
     def original(self, track: Track) -> Track:
         """The track that a branch left."""
         return next(each for each in self.tracks if each.policy.entry == track.policy.entry)
+
+    @property
+    def failures(self) -> dict[int, RuleError]:
+        """By the policy's entry. One failing rule does not stop the others."""
+        return {t.policy.entry: t.failure for t in self.tracks[::-1] if t.failure} | self._unstarted
 
     @property
     def busy(self) -> bool:
@@ -79,15 +85,12 @@ class Session:
         deadline = perf_counter() + seconds
         while self.busy:
             began = perf_counter()
-            try:
-                if self.cursor == self.goal:
-                    self.played = self._catch_up(self.horizon)
-                elif self._breakpoints:
-                    self._search()
-                else:
-                    self.cursor = self._catch_up(self.goal)
-            except RuleError as error:
-                self.drop(error)
+            if self.cursor == self.goal:
+                self.played = self._catch_up(self.horizon)
+            elif self._breakpoints:
+                self._search()
+            else:
+                self.cursor = self._catch_up(self.goal)
             self.played = max(self.played, self.cursor)
             now = perf_counter()
             if self.busy:
@@ -100,7 +103,7 @@ class Session:
 
     def _catch_up(self, until: int) -> int:
         """Bring all tracks to the same round, a stride nearer `until`, and give that round."""
-        hindmost = min((track.reached for track in self.tracks), default=until)
+        hindmost = min((t.reached for t in self.tracks if t.reached < t.end), default=until)
         arrival = min(until, hindmost + self._stride)
         for track in self.tracks:
             track.extend(arrival)
@@ -125,13 +128,3 @@ class Session:
         for track in self.tracks:
             track.extend(arrival)
         self.cursor = arrival
-
-    def drop(self, error: RuleError) -> None:
-        """One failing rule does not stop the others."""
-        self.failures[error.policy.entry] = error
-        self.tracks = [track for track in self.tracks if track.policy.entry != error.policy.entry]
-        self._breakpoints = [
-            each
-            for each in self._breakpoints
-            if {each.track, each.other or each.track} <= set(self.tracks)
-        ]

@@ -11,8 +11,9 @@ from time import perf_counter
 
 import numpy as np
 
+from core.engine.loop import NO_ARM
 from core.engine.records import LogRow
-from core.engine.simulation import Log, Simulation, State
+from core.engine.simulation import Log, RuleError, Simulation, State
 from core.engine.sizes import run_needs
 from core.experiment.model import Branch, Contender, World
 from core.live.explanation import Explanation
@@ -27,6 +28,11 @@ LONGEST_PIECE = 8192
 TRUTH_SAMPLES = 512
 
 
+NOT_PLAYED = np.zeros(1, LogRow.dtype)[0]
+NOT_PLAYED["arm"] = NOT_PLAYED["leader"] = NO_ARM
+NOT_PLAYED["reward"] = NOT_PLAYED["earned"] = NOT_PLAYED["regret"] = NOT_PLAYED["ideal"] = np.nan
+
+
 def check_room(world: World, policies: Iterable[Contender]) -> None:
     """Refuse to make tracks that would not fit in memory."""
     needs = (run_needs(world, policy, STATES_KEPT) for policy in policies)
@@ -39,6 +45,8 @@ class Track:
     ) -> None:
         self.world, self.policy, self.run, self.branch = world, policy, run, branch
         self.reached = 0
+        self.end = world.rounds  # The last round that it can play: earlier, if its rule fails.
+        self.failure: RuleError | None = None
         self.stride = 1
         self._simulation = Simulation(world, policy, range(run, run + 1), branch)
         self._overview = np.empty(OVERVIEW_ROWS, LogRow.dtype)
@@ -77,16 +85,21 @@ class Track:
         self.stride, self._overview = original.stride, original._overview.copy()
 
     def extend(self, until: int) -> None:
-        if until > self.reached:
+        if min(until, self.end) > self.reached:
             self._seek(until)
 
     def rows(self, start: int, stop: int) -> Log:
-        """The log of rounds `start` to `stop`, both included. Round 0 has a row of zeros."""
+        """The log of rounds `start` to `stop`, both included.
+
+        Round 0 has a row of zeros, and rounds past the `end` have no arm and no totals.
+        """
         pieces = [np.array([self._opening])] if start == 0 else []
-        self._seek(max(start - 1, 0))
-        while self._simulation.played < stop:
-            pieces.append(self._play_piece(stop))
-        return np.concatenate(pieces)
+        if start <= self.end:
+            self._seek(max(start - 1, 0))
+            while self._simulation.played < min(stop, self.end):
+                pieces.append(self._try_piece(stop))
+        missing = stop - start + 1 - sum(map(len, pieces))
+        return np.concatenate([*pieces, np.full(max(missing, 0), NOT_PLAYED)])
 
     def row(self, round: int) -> np.void:
         if round == 0:
@@ -105,12 +118,17 @@ class Track:
         return self._simulation.books.true_means.copy()
 
     def explain(self, round: int) -> Explanation:
-        """Why it chose as it did in that round. At round 0, how things stand before the first."""
+        """Why it chose as it did in that round. At round 0, how things stand before the first.
+
+        Past the `end`, it explains the round in which the rule failed.
+        """
         row = self.row(round)
+        round = min(round, self.end + 1)
         self._seek(max(round - 1, 0))
         before = self._simulation.peek()
         self._seek(round)
         after = self._simulation.peek()
+        failure = self.failure.cause if self.failure and round > self.end else None
         return Explanation(
             self.world,
             round,
@@ -120,12 +138,25 @@ class Track:
             before.terms,
             after.policy,
             after.terms,
+            failure,
         )
 
     def _seek(self, round: int) -> None:
         self._restore(min(round, self.reached))
-        while self._simulation.played < round:
-            self._play_piece(round)
+        while self._simulation.played < min(round, self.end):
+            self._try_piece(round)
+
+    def _try_piece(self, until: int) -> Log:
+        """Where the rule fails on the way, this sets the `end` and plays nothing."""
+        start = self._simulation.played
+        try:
+            return self._play_piece(min(until, self.end))
+        except RuleError as error:
+            self.failure, self.end = error, max(error.round - 1, 0)
+        self.reached = min(self.reached, self.end)
+        self._simulation.restore(self._checkpoints[0])
+        self._seek(start)
+        return self._overview[:0]
 
     def _restore(self, round: int) -> None:
         """Go to the latest known state that is not past that round."""
@@ -145,11 +176,7 @@ class Track:
         if self.world.moves and stop > self.reached:
             stop = min(stop, self.reached - self.reached % self._truth_stride + self._truth_stride)
         began = perf_counter()
-        try:
-            log = simulation.play_logged(stop)
-        except Exception:
-            simulation.restore(self._checkpoints[0])
-            raise
+        log = simulation.play_logged(stop)
         seconds = perf_counter() - began
         if stop - start == self._piece:
             self._piece = int(

@@ -34,8 +34,10 @@ class HistoryPanel(QFrame):
 
     def show_explanation(self, why: Explanation) -> None:
         assert self.player.session
+        assert self.player.track
+        played = min(self.player.session.played, self.player.track.end)
         self.bar.blockSignals(True)
-        self.bar.setRange(1, max(1, self.player.session.played - self._lines + 1))
+        self.bar.setRange(1, max(1, played - self._lines + 1))
         self.bar.setPageStep(self._lines)
         self.bar.setValue(min(max(self.bar.value(), why.round - self._lines + 4), why.round - 3))
         self.bar.blockSignals(False)
@@ -51,7 +53,7 @@ class HistoryPanel(QFrame):
         session, track, first = self.player.session, self.player.track, max(self.bar.value(), 1)
         if not (session and track):
             return
-        last = min(first + self._lines - 1, session.played)
+        last = min(first + self._lines - 1, session.played, track.end)
         log = track.rows(first, last) if first <= last else track.overview[:0]
         rows: list[list[Cell]] = [
             [

@@ -72,13 +72,13 @@ class Inspector(QFrame):
         for track in session.tracks:
             row = track.row(session.cursor)
             arm = int(row["arm"])
-            pull: list[Cell] = (
-                [session.world.names[arm], reason_word(track.policy.kind, row), row["reward"]]
-                if session.cursor
-                else ["", "", ""]
-            )
-            rows.append([track.name, *pull])
-            arms.append(Key("", ("arm", arm), "box") if session.cursor else Key("", "line", "box"))
+            reason = reason_word(track.policy.kind, row) if session.cursor else ""
+            if arm < 0:
+                rows.append([track.name, "", reason, row["reward"] if session.cursor else ""])
+                arms.append(Key("", "line", "box"))
+            else:
+                rows.append([track.name, session.world.names[arm], reason, row["reward"]])
+                arms.append(Key("", ("arm", arm), "box"))
         chosen = session.tracks.index(self.player.track) if self.player.track else -1
         keys = {0: [track_key(track) for track in session.tracks], 1: arms}
         self.policies.show_grid(Grid(["policy", "arm", "why", "paid"], rows), keys, chosen)

@@ -7,7 +7,6 @@ from time import perf_counter
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from core import limits
-from core.engine.simulation import RuleError
 from core.live.breakpoints import Breakpoint
 from core.live.session import Session
 from core.live.track import Track
@@ -135,13 +134,13 @@ class Player(QObject):
             rounds = session.world.rounds if math.isinf(self.speed) else int(self._owed)
             self._owed = 0.0 if math.isinf(self.speed) else self._owed - rounds
             session.go(session.cursor + rounds, self.breakpoints)
-        self._last_tick, tracks = now, len(session.tracks)
+        self._last_tick, failures = now, len(session.failures)
         session.work(ENGINE_SECONDS)
         if session.stop_report or session.cursor == session.world.rounds:
             self.playing = False
         if not (self.playing or session.busy):
             self._timer.stop()
-        if len(session.tracks) != tracks:
+        if len(session.failures) != failures:
             self._announce_tracks()
         # On the way to a distant round, slices follow one another with few frames between.
         if self._timer.interval() != (interval := 0 if session.busy else FRAME_MILLISECONDS):
@@ -155,12 +154,6 @@ class Player(QObject):
         self.speed = speed
         if self.playing and self.session:
             self.session.go(self.session.cursor)
-
-    def drop(self, error: RuleError) -> None:
-        if self.session:
-            self.session.drop(error)
-            self._announce_tracks()
-            self.moved.emit()
 
     def _announce_tracks(self) -> None:
         failures = self.session.failures if self.session else {}

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QFrame, QGridLayout
 
 from core.charts import live
 from core.charts.beliefs import beliefs_chart
-from core.engine.simulation import RuleError
 from core.live.session import Session
 from core.live.track import Track
 from gui.live.inspector import Inspector
@@ -92,16 +91,13 @@ class LiveView(QFrame):
             hint.setVisible(not session.played)
         hurried = player.active and (session.busy or player.speed > READABLE_SPEED)
         crowded = hurried and len(session.tracks) > FEW_TRACKS
-        try:
-            for turns, count in (
-                (self._curves, 1 if crowded else 2),
-                (self._panels, 1 if hurried else len(self._panels)),
-            ):
-                for _ in range(count):
-                    turns[0](session, track)
-                    turns.rotate()
-        except RuleError as error:  # Before round 1, only explaining runs the rule.
-            player.drop(error)
+        for turns, count in (
+            (self._curves, 1 if crowded else 2),
+            (self._panels, 1 if hurried else len(self._panels)),
+        ):
+            for _ in range(count):
+                turns[0](session, track)
+                turns.rotate()
 
     def _show_notice(self) -> None:
         player, session = self.player, self.player.session

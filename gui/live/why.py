@@ -30,10 +30,14 @@ class TermsTable(Table):
         self._inks: list[Ink] = []
 
     def show_bars(self, parts: list[Floats], inks: list[Ink]) -> None:
+        parts = [np.where(np.isnan(part), 0, part) for part in parts]
         ends = np.cumsum([np.zeros(len(parts[0])), *parts], axis=0)
         finite = ends[np.isfinite(ends)]
         low, span = finite.min(), np.ptp(finite) or 1
-        self._ends, self._inks = np.nan_to_num((ends - low) / span, nan=1).clip(0, 1), inks
+        self._ends, self._inks = (
+            np.nan_to_num((ends - low) / span, nan=1).clip(0, 1),
+            inks,
+        )
 
     def paint_cell(self, painter: QPainter, box: QRect, row: int, column: int) -> None:
         if column < len(self.contents.titles) - 1:
@@ -68,13 +72,14 @@ class WhyPanel(QFrame):
         self.sentence.setText(
             why.sentence if started else f"{why.kind.summary} Press → to play round 1."
         )
-        self.after_heading.setVisible(started)
-        show_text(self.consequence, why.consequence if started else "")
+        pulled = why.arm >= 0
+        self.after_heading.setVisible(pulled)
+        show_text(self.consequence, why.consequence if pulled else "")
         self._show_terms(why)
-        self._show_formula(why, why.arm)
+        self._show_formula(why, why.focus)
 
     def _show_terms(self, why: Explanation) -> None:
-        arms, names = leading(why.scores, why.arm), why.world.names
+        arms, names = leading(why.scores, why.focus), why.world.names
         self._arms = arms.tolist()
         score, *others = why.kind.terms
         columns = {"n": why.before.n} | {
@@ -95,7 +100,7 @@ class WhyPanel(QFrame):
             [why.terms[name][arms] for name in stacked] or [np.zeros(len(arms))],
             [inks[name] for name in stacked],
         )
-        marked = self._arms.index(why.arm) if why.round else -1
+        marked = self._arms.index(why.focus) if why.round else -1
         keys = [Key("", ("arm", arm), "box") for arm in self._arms]
         self.terms.show_grid(Grid(["arm", *columns, ""], rows), {0: keys}, marked)
         self.terms.fit_height(MOST_ROWS)

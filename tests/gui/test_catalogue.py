@@ -202,6 +202,6 @@ def test_a_policy_file_reloads_and_its_faults_spare_the_rest(
         lambda: "round 50: a loop or a recursion may never end" in complaints.text(), timeout=60_000
     )
     user.settle()
-    assert (len(window.player.session.tracks), window.player.session.cursor) == (5, 100)
+    assert (window.player.session.tracks[5].end, window.player.session.cursor) == (49, 100)
     save_as_an_editor_does("def score", "def score(")
     qtbot.waitUntil(lambda: "mine.py: line" in window.banner.message.text())

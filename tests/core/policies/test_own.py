@@ -119,7 +119,21 @@ def test_a_nan_score_names_its_round_and_spares_the_others():
     assert str(session.failures[0]) == (
         "formula: run 1, round 21: the score of arm A is not a number (part_1 = nan)"
     )
-    assert ([each.name for each in session.tracks], session.cursor) == (["ucb1"], 1000)
+    broken, sound = session.tracks
+    assert (broken.end, sound.reached, session.cursor) == (20, 1000, 1000)
+    assert (broken.rows(19, 22)["arm"] >= 0).tolist() == [True, True, False, False]
+    assert broken.explain(20).failure is None
+    why = broken.explain(500)
+    assert (why.round, why.focus) == (21, 0)
+    assert np.isnan(why.terms["part_1"]).all()
+    assert np.isfinite(why.terms["part_2"]).all()
+
+
+def test_a_choice_that_cannot_be_replayed_is_not_explained(write):
+    body = "    def score(self, arm):\n        import random\n        return random.random()\n"
+    played = track([0.5] * 50, file.load(write(body, compiled=False)).kind)
+    sentences = [played.explain(round).sentence for round in range(1, 20)]
+    assert any(each.startswith("It chose another arm when") for each in sentences)
 
 
 @pytest.fixture
