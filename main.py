@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from core import VERSION, limits
-from core.problems import InputError, explain
-from core.typed_numbers import read_number
+from core import VERSION
+from core.basics import limits
+from core.basics.problems import InputError, explain
+from core.basics.typed_numbers import read_number
 
 if TYPE_CHECKING:
     from core.experiment.files import Source

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from core.basics.formatting import counted, number
+from core.basics.problems import InputError
+from core.basics.storage import check_writable
 from core.batch.chunks import Job
 from core.batch.results import Result
 from core.batch.runner import Batch
@@ -11,14 +14,11 @@ from core.batch.verdicts import compare
 from core.engine.simulation import kernels_for
 from core.experiment.files import Source
 from core.experiment.variations import read_variation
-from core.formatting import counted, number
 from core.live.track import Track, check_room
 from core.native import kernels
 from core.output import catalogue, records, tables
 from core.output.terminal import print_grid, progress, remark, say
 from core.output.verdicts import caveats, comparison_verdict, sweep_notes, sweep_verdict
-from core.problems import InputError
-from core.storage import check_writable
 
 BRIEF = ("mean", "sd", "min", "max")
 

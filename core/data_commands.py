@@ -4,6 +4,9 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
+from core.basics.problems import InputError
+from core.basics.storage import check_writable
+from core.basics.typed_numbers import read_numbers
 from core.data import columns
 from core.data.advice import Advice
 from core.data.advice import advise as work_out_advice
@@ -17,9 +20,6 @@ from core.output.terminal import print_grid, progress, say
 from core.plan.assess import Assessor
 from core.plan.findings import Findings
 from core.plan.model import read_plan
-from core.problems import InputError
-from core.storage import check_writable
-from core.typed_numbers import read_numbers
 
 Named = dict[str, str | None]
 

@@ -12,8 +12,8 @@ from math import sqrt
 
 import numpy as np
 
-from core import limits
-from core.native.compiled import Floats
+from core.basics import limits
+from core.basics.arrays import Floats
 
 RISK = 0.05  # The chance that a verdict, with all its claims, may be wrong.
 FEWEST_RUNS = 10

@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 
 from core import maths
+from core.basics.arrays import Floats
 from core.maths import log_gamma
-from core.native.compiled import Floats, inlined
+from core.native.compiled import inlined
 
 # Raise this whenever the same seed would give other numbers. Saved branches note it.
 STREAMS_VERSION = 1

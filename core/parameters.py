@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from core.basics.problems import one_line
+from core.basics.typed_numbers import read_number, read_numbers
 from core.native.compiled import OWN, Array, Attribute, Setting, declared, per_class
-from core.problems import one_line
-from core.typed_numbers import read_number, read_numbers
 
 if TYPE_CHECKING:
     from core.experiment.model import Values, World

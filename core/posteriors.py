@@ -7,7 +7,7 @@ from types import ModuleType
 import numpy as np
 from numpy.typing import NDArray
 
-from core.native.compiled import Floats
+from core.basics.arrays import Floats
 
 NEGLIGIBLE = 1e-9
 CELL_ERROR = 3e-7

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from core.problems import InputError, explain
+from core.basics.problems import InputError, explain
 
 T = TypeVar("T")
 

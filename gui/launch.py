@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.problems import InputError
+from core.basics.problems import InputError
 from gui.shell.system import check_system
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ def take_screenshot(
     size: str,
     look: str,
 ) -> None:
-    from core.storage import check_writable, write_atomically
+    from core.basics.storage import check_writable, write_atomically
 
     experiment = source.experiment()
     entry = experiment.policy(policy).entry if policy else experiment.policies[0].entry

@@ -6,14 +6,14 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from core.basics.problems import Place, Problem
+from core.basics.storage import stamp
 from core.engine.simulation import kernels_for
 from core.experiment import editing
 from core.experiment.files import Source, moved
 from core.experiment.model import Document, Experiment
 from core.experiment.resolve import Resolution, resolve
 from core.native import kernels
-from core.problems import Place, Problem
-from core.storage import stamp
 from gui.background import Background
 
 

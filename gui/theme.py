@@ -11,8 +11,8 @@ from PySide6.QtCore import QDir, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
+from core.basics.storage import RESOURCES
 from core.charts.palette import DARK, LIGHT, Ink
-from core.storage import RESOURCES
 
 CHOICES = ("system", "light", "dark")
 ICON_PIXELS = 144  # A multiple of each size shown, so that lines stay sharp.

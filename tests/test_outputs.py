@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
+from core.basics.problems import InputError
+from core.basics.storage import check_writable
 from core.experiment.files import Source, save
 from core.policies.own.file import TEMPLATE
-from core.problems import InputError
-from core.storage import check_writable
 from tests.helpers import document, table_file
 
 MAIN = Path(__file__).parents[1] / "main.py"

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from core.basics.arrays import Floats, Rows
 from core.engine.simulation import Flag, Simulation
 from core.engine.sizes import run_needs
 from core.experiment.model import Contender, World
 from core.native.calls import MOST_LANES
-from core.native.compiled import Floats, Rows
 
 BLOCK_BYTES = 32 * 2**20
 BLOCK_WORK = 400_000_000

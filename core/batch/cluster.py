@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import core
-from core.problems import InputError
+from core.basics.problems import InputError
 
 T = TypeVar("T")
 POLL_SECONDS = 0.5

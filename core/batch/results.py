@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
+from core.basics.arrays import Floats
 from core.batch.chunks import NO_MOMENTS, Job, Moments, Outcome
 from core.evidence import margin
-from core.native.compiled import Floats
 
 Measure = Literal["reward", "regret", "best"]
 MEASURES: tuple[Measure, ...] = ("reward", "regret", "best")

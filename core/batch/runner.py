@@ -8,11 +8,11 @@ from time import perf_counter
 
 import numpy as np
 
+from core.basics.memory import check_memory
 from core.batch.chunks import Job, Outcome, simulate
 from core.batch.results import Result
 from core.engine.simulation import RuleError, Simulation, kernels_for
 from core.engine.sizes import run_needs
-from core.memory import check_memory
 from core.native.kernels import Kernel, usable_cores
 
 RESULT_BYTES_PER_RUN = 24

@@ -8,7 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from core import limits
+from core.basics import limits
+from core.basics.formatting import spelled
+from core.basics.memory import check_memory
+from core.basics.problems import InputError
 from core.batch.chunks import Job
 from core.batch.results import Result, Summary, summarise
 from core.batch.runner import RESULT_BYTES_PER_RUN
@@ -21,9 +24,6 @@ from core.experiment.model import Document, Experiment
 from core.experiment.policy_entries import policy_names
 from core.experiment.resolve import SETTINGS, resolve
 from core.experiment.variations import Target, Variation
-from core.formatting import spelled
-from core.memory import check_memory
-from core.problems import InputError
 
 ARM_BYTES = 2000  # What one arm of one point takes, once it is resolved.
 

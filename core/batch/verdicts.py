@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import combinations
 from math import comb
 
+from core.basics.arrays import Floats
 from core.batch.results import Result
 from core.evidence import FEWEST_RUNS, RISK, Lead, Strength
-from core.native.compiled import Floats
 
 
 @dataclass(frozen=True)

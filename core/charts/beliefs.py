@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from core.basics.arrays import Floats
+from core.basics.formatting import number, percent
 from core.charts.chart import (
     Area,
     Axis,
@@ -17,9 +19,7 @@ from core.charts.chart import (
     spanning,
 )
 from core.charts.palette import Ink
-from core.formatting import number, percent
 from core.live.explanation import Explanation
-from core.native.compiled import Floats
 from core.policies.base import Bounds, Heights, Posteriors
 from core.posteriors import Beliefs, BetaBeliefs
 

@@ -8,9 +8,9 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from core.basics.arrays import Floats
+from core.basics.formatting import number, shortened
 from core.charts.palette import Ink
-from core.formatting import number, shortened
-from core.native.compiled import Floats
 
 Stroke = Literal["solid", "faint", "dashed", "guide"]
 Symbol = Literal["dot", "diamond", "ring"]

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from core.basics.arrays import Floats
+from core.basics.formatting import number
 from core.charts.chart import (
     Axis,
     Bars,
@@ -18,8 +20,6 @@ from core.charts.chart import (
     upright,
 )
 from core.experiment.model import Contender, World
-from core.formatting import number
-from core.native.compiled import Floats
 
 MOST_BARS = 160
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.basics.arrays import Floats
+from core.basics.formatting import number, percent
 from core.batch.bounds import lai_robbins
 from core.batch.results import Measure, Result
 from core.charts.chart import (
@@ -24,8 +26,6 @@ from core.charts.chart import (
 )
 from core.charts.common import change_marks, policy_key, pulls_chart
 from core.evidence import margin
-from core.formatting import number, percent
-from core.native.compiled import Floats
 
 POINTS = 160
 DOTS = 2400

@@ -7,6 +7,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from core.basics.arrays import Floats
+from core.basics.formatting import number
 from core.charts.chart import (
     Axis,
     Cells,
@@ -24,10 +26,8 @@ from core.charts.chart import (
 from core.charts.common import change_marks, pulls_chart
 from core.charts.palette import Ink
 from core.engine.simulation import Log
-from core.formatting import number
 from core.live.session import Session
 from core.live.track import Track
-from core.native.compiled import Floats
 
 POINTS, ALL_POINTS = 200, 1500  # In a curve, and in all the curves of a plot.
 STRIP_COLUMNS = 480

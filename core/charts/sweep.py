@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from core.basics.formatting import number, spelled
 from core.batch.results import Result
 from core.batch.sweep import Sweep
 from core.charts.chart import (
@@ -22,7 +23,6 @@ from core.charts.chart import (
 )
 from core.charts.common import policy_key
 from core.charts.palette import heat
-from core.formatting import number, spelled
 
 SHADES = 64
 

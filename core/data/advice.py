@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.basics.arrays import Floats
+from core.basics.formatting import number, percent
 from core.data.observations import Observed, is_binary
-from core.formatting import number, percent
-from core.native.compiled import Floats
 from core.output.records import Record
 from core.output.tables import Cell, Grid
 from core.policies.bayesian import shrunk_variance

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
 
+from core.basics.problems import InputError
 from core.data.cells import TRUTHS, is_number, parse
 from core.data.sheet import Sheet
 from core.data.table import ROW_LABELS
-from core.problems import InputError
 
 SAMPLE = 2000
 MOST_CODES = 100

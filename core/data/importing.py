@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
+from core.basics.arrays import Floats
+from core.basics.formatting import counted
 from core.data.observations import Observed, is_binary
 from core.experiment.model import Document
 from core.experiment.resolve import FORMAT
-from core.formatting import counted
-from core.native.compiled import Floats
 
 MOST_VALUES = 4000
 EXTREMES = 500

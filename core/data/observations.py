@@ -7,12 +7,12 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from core import limits
+from core.basics import limits
+from core.basics.arrays import Floats
+from core.basics.problems import InputError
 from core.data.columns import Reading
 from core.data.sheet import AVERAGES, Sheet
 from core.data.table import table_from
-from core.native.compiled import Floats
-from core.problems import InputError
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,12 @@ from pathlib import Path
 
 import numpy as np
 
-from core import limits
+from core.basics import limits
+from core.basics.arrays import Floats
+from core.basics.problems import InputError, suggestion
+from core.basics.storage import read_text
 from core.data.cells import is_number, parse
-from core.native.compiled import Floats
 from core.parameters import LARGEST
-from core.problems import InputError, suggestion
-from core.storage import read_text
 
 SEPARATORS = "\t;,|"
 SAMPLE_ROWS, PIECE = 200, 50_000

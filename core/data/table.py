@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from core import limits
+from core.basics import limits
+from core.basics.arrays import Floats
+from core.basics.problems import InputError, one_line
+from core.basics.storage import stamp
 from core.data.cells import is_number
 from core.data.sheet import Sheet, read_sheet
-from core.native.compiled import Floats
-from core.problems import InputError, one_line
-from core.storage import stamp
 
 ROW_LABELS = {"", "round", "t", "time", "day", "date", "index", "id", "row", "#", "unnamed: 0"}
 

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from core.basics.arrays import Floats, Rows
+from core.basics.problems import InputError
 from core.engine.interpreter import Interpreter
 from core.engine.loop import NO_ARM, Loop, Task
 from core.engine.records import LatePull, LogRow, RuleAddresses, RunTotals
@@ -18,9 +20,8 @@ from core.experiment.model import Branch, Change, Contender, Draw, World
 from core.luck import run_keys
 from core.native import kernels
 from core.native.calls import prototype
-from core.native.compiled import Arguments, Floats, Rows, pack
+from core.native.compiled import Arguments, pack
 from core.policies import Policy
-from core.problems import InputError
 
 Log = Rows
 Flag = NDArray[np.int64]

@@ -4,8 +4,8 @@ from math import isclose
 from string import ascii_uppercase
 from typing import Any
 
-from core import limits
 from core.arms import ARM_KINDS, Distribution
+from core.basics import limits
 from core.engine.drift import Drift, Motion
 from core.experiment.entries import Entry
 from core.experiment.model import Arm, Change, Document, Draw, History

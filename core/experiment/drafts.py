@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
+from core.basics.problems import InputError
+from core.basics.storage import write_atomically
 from core.experiment.files import Source, parse
 from core.experiment.origins import all_origins, with_guessed_origins, with_origins
-from core.problems import InputError
-from core.storage import write_atomically
 
 
 def write_draft(path: Path, source: Source) -> None:

@@ -6,15 +6,15 @@ An edit that replaces an item of a list does so with `in_place_of`, or the item 
 from collections.abc import Sequence
 from typing import Any
 
-from core import limits
 from core.arms import ARM_KINDS, Distribution
+from core.basics import limits
+from core.basics.problems import Place, one_line
 from core.experiment.arm_entries import NAME, ROUND, arm_names, drifting_parameter, group_names
 from core.experiment.model import Document
 from core.experiment.origins import in_place_of
 from core.experiment.policy_entries import policy_names
 from core.experiment.resolve import FORMAT
 from core.parameters import LARGEST, Number, parameters_of
-from core.problems import Place, one_line
 
 
 def new_document() -> Document:

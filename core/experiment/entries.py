@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
+from core.basics.problems import InputError, Place, Problem, one_line, suggestion
+from core.basics.typed_numbers import AmbiguousNumberError
 from core.parameters import Parameter
-from core.problems import InputError, Place, Problem, one_line, suggestion
-from core.typed_numbers import AmbiguousNumberError
 
 T = TypeVar("T")
 OFTEN_APPENDED = ("runs", "seed", "title", "notes")

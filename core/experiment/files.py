@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from core import limits
+from core.basics import limits
+from core.basics.problems import InputError, suggestion
+from core.basics.storage import RESOURCES, read_text, write_atomically
 from core.experiment.model import Document, Experiment
 from core.experiment.origins import with_own_origins
 from core.experiment.resolve import resolve
-from core.problems import InputError, suggestion
-from core.storage import RESOURCES, read_text, write_atomically
 
 EXAMPLES = RESOURCES / "examples"
 FIRST_EXAMPLE = "five-slots"

@@ -7,7 +7,7 @@ import re
 import tomllib
 from dataclasses import dataclass, field
 
-from core.problems import Place
+from core.basics.problems import Place
 
 ONE_LINE_STRING = r""""(?:[^"\\]|\\.)*"|'[^']*\'"""
 LONG_STRING = r'"""(?:[^"\\]|\\[\s\S]|"(?!""))*"{3,5}' + r"|'''[\s\S]*?'{3,5}"

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from core.arms import Bernoulli, Distribution
+from core.basics.problems import InputError, suggestion
 from core.engine.drift import Drift, Motion
 from core.engine.run import known_after
 from core.parameters import LARGEST
-from core.problems import InputError, suggestion
 
 if TYPE_CHECKING:
     from core.data.table import Table

@@ -8,7 +8,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from core.problems import Place
+from core.basics.problems import Place
 
 
 class _Table(dict[str, Any]):

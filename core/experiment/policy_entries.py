@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from core import limits
+from core.basics import limits
+from core.basics.formatting import shortened
+from core.basics.problems import InputError, one_line
 from core.experiment.arm_entries import NAME, ROUND, check_arm
 from core.experiment.entries import Entry
 from core.experiment.model import Branch, Change, Contender, Document, World
-from core.formatting import shortened
 from core.luck import STREAMS_VERSION
 from core.parameters import Automatic, Flag, Number, Text, Whole, parameters_of
 from core.policies import POLICY_KINDS, Policy
-from core.problems import InputError, one_line
 
 ENABLED = Flag(True, "Whether it takes part")
 RUN = Whole(1, "The run", low=1, high=limits.RUNS)

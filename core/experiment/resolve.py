@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from core import limits
 from core.arms import TableColumn
+from core.basics import limits
+from core.basics.problems import InputError, Problem, one_line
 from core.data.table import read_table
 from core.experiment.arm_entries import read_arms
 from core.experiment.entries import Entry
 from core.experiment.model import Arm, Document, Experiment, World
 from core.experiment.policy_entries import read_branches, read_policies
 from core.parameters import Parameter, Text, Whole
-from core.problems import InputError, Problem, one_line
 
 FORMAT = 1
 SETTINGS: dict[str, Parameter] = {

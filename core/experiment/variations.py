@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from core import limits
 from core.arms import ARM_KINDS
+from core.basics import limits
+from core.basics.problems import InputError, Place, one_line, suggestion
+from core.basics.typed_numbers import read_numbers
 from core.experiment.arm_entries import arm_names, group_names
 from core.experiment.model import Document
 from core.experiment.policy_entries import policy_kind, policy_names
 from core.experiment.resolve import FEEDBACK, SETTINGS
 from core.parameters import Choice, Flag, Parameter, Quantity, Whole, parameters_of
-from core.problems import InputError, Place, one_line, suggestion
-from core.typed_numbers import read_numbers
 
 RANGE = re.compile(r"([^:]+):([^:]+):\s*(\d+)\s*(:\s*log)?", re.IGNORECASE)
 

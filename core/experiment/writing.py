@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 import tomlkit
 
+from core.basics.problems import Place
 from core.experiment.layout import Item, Layout, Section, Value, read_layout
 from core.experiment.model import Document
 from core.experiment.origins import all_origins, origins_in
-from core.problems import Place
 
 Keys = tuple[str, ...]
 

@@ -7,10 +7,10 @@ from enum import Enum
 import numpy as np
 from numpy.typing import NDArray
 
+from core.basics.formatting import number
 from core.engine.loop import NO_ARM
 from core.engine.run import Event, Reason
 from core.engine.simulation import Log
-from core.formatting import number
 from core.live.explanation import event_text
 from core.live.track import Track
 

@@ -7,10 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
+from core.basics.arrays import Floats
+from core.basics.formatting import counted, listed, number
 from core.engine.run import Event, Reason
 from core.experiment.model import World
-from core.formatting import counted, listed, number
-from core.native.compiled import OWN, Field, Floats, declared
+from core.native.compiled import OWN, Field, declared
 from core.policies.base import Policy, Posteriors
 from core.posteriors import FAMILIES, Beliefs
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.basics.arrays import Floats
 from core.engine.simulation import Simulation
 from core.experiment.model import Contender, World
 from core.live.session import Session
-from core.native.compiled import Floats
 from core.policies.baselines import RoundRobin
 
 PLAYER = "You"

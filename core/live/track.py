@@ -11,14 +11,14 @@ from time import perf_counter
 
 import numpy as np
 
+from core.basics.arrays import Floats
+from core.basics.memory import check_memory
 from core.engine.loop import NO_ARM
 from core.engine.records import LogRow
 from core.engine.simulation import Log, RuleError, Simulation, State
 from core.engine.sizes import run_needs
 from core.experiment.model import Branch, Contender, World
 from core.live.explanation import Explanation
-from core.memory import check_memory
-from core.native.compiled import Floats
 
 STATES_KEPT = 16  # The fewest that a long run holds: checkpoints, recent states and its own.
 OVERVIEW_ROWS = 16_384

@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from core.storage import cache_folder, write_atomically
+from core.basics.storage import cache_folder, write_atomically
 
 CHECKSUM_BYTES = hashlib.sha256().digest_size
 KEPT_SECONDS = 30 * 24 * 3600

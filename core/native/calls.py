@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from core.native.compiled import Compiled, Floats, per_class
+from core.basics.arrays import Floats
+from core.native.compiled import Compiled, per_class
 
 C = TypeVar("C", bound=Compiled)
 MOST_LANES = 64

@@ -26,8 +26,8 @@ from typing import (
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Rows = NDArray[np.void]
+from core.basics.arrays import Floats, Rows
+
 Dimension = str | int
 Dimensions = tuple[Dimension, ...]
 R = TypeVar("R", bound="Record")

@@ -6,16 +6,16 @@ from pathlib import Path
 from string import Template
 
 from core import VERSION
+from core.basics.formatting import counted
+from core.basics.storage import RESOURCES, write_atomically
 from core.batch.results import Result
 from core.batch.verdicts import compare
 from core.charts.chart import Chart
 from core.charts.compare import Options, all_charts
 from core.experiment.files import Source
-from core.formatting import counted
 from core.output.svg import to_svg
 from core.output.tables import Grid, differences_grid, summary_grid
 from core.output.verdicts import METHOD, caveats, comparison_verdict
-from core.storage import RESOURCES, write_atomically
 
 
 def paragraph(text: str, style: str = "") -> str:

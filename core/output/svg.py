@@ -7,11 +7,11 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import ArrayLike
 
+from core.basics.arrays import Floats
+from core.basics.formatting import more, shortened
+from core.basics.problems import CONTROLS
 from core.charts.chart import Area, Axis, Bars, Cells, Chart, Dots, Key, Line, Mark
 from core.charts.palette import LIGHT, Ink
-from core.formatting import more, shortened
-from core.native.compiled import Floats
-from core.problems import CONTROLS
 
 WIDTH, PLOT_HEIGHT = 720, 320
 MOST_NOTES = 32  # The arms' colours repeat from here on.

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from core.basics.formatting import aligned, number, percent
+from core.basics.storage import atomic_file
 from core.batch.results import Result, summarise
 from core.batch.sweep import Sweep
 from core.batch.verdicts import Comparison
-from core.formatting import aligned, number, percent
 from core.output.verdicts import difference_words
-from core.storage import atomic_file
 
 Cell = str | int | float
 FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")

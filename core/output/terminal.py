@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 from rich.cells import cell_len
 
+from core.basics.problems import CONTROLS
 from core.output.tables import Grid
-from core.problems import CONTROLS
 
 
 def say(text: str = "") -> None:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from core.basics.formatting import counted, listed, number, spelled
 from core.batch.results import Result
 from core.batch.sweep import Sweep
 from core.batch.verdicts import Comparison, Difference
 from core.evidence import FEWEST_RUNS, Strength
-from core.formatting import counted, listed, number, spelled
 
 METHOD = (
     "Runs are paired on the same luck. All the intervals hold together 95% of the time, and leave "

@@ -8,10 +8,10 @@ from itertools import islice
 
 import numpy as np
 
+from core.basics.arrays import Floats
+from core.basics.memory import check_memory
 from core.experiment.model import Draw
-from core.memory import check_memory
 from core.native import kernels
-from core.native.compiled import Floats
 from core.plan.designs import Day, Design, play
 from core.plan.draws import Binomials, Draws, Scenario
 from core.plan.model import Plan

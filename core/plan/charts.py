@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from core.basics.formatting import number, percent
 from core.charts.chart import (
     Axis,
     Bars,
@@ -17,7 +18,6 @@ from core.charts.chart import (
     nearest,
     spanning,
 )
-from core.formatting import number, percent
 from core.plan.assess import Assessment
 from core.plan.model import Plan
 from core.plan.sentences import TITLES

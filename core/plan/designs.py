@@ -9,8 +9,8 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
+from core.basics.arrays import Floats
 from core.engine.run import known_after
-from core.native.compiled import Floats
 from core.plan.draws import Draws
 from core.plan.model import Plan
 from core.plan.shares import thompson_shares

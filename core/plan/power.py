@@ -5,7 +5,7 @@ from math import sqrt
 
 import numpy as np
 
-from core.native.compiled import Floats
+from core.basics.arrays import Floats
 from core.plan.designs import Day
 
 FALSE_POSITIVE_RATE = 0.05

@@ -9,10 +9,11 @@ from math import inf, sqrt
 
 import numpy as np
 
+from core.basics.arrays import Floats
 from core.maths import exp, log
 from core.native import kernels
 from core.native.calls import attach, prototype
-from core.native.compiled import Arguments, Array, Floats, Setting, WholeSetting
+from core.native.compiled import Arguments, Array, Setting, WholeSetting
 
 MOST_CELLS = 4096
 REACH, FINEST, CORE = 9.0, 0.4, 2.5  # In standard deviations of an arm's log odds.

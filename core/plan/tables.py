@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.formatting import counted
+from core.basics.formatting import counted
 from core.output.records import Record
 from core.output.tables import Cell, Grid
 from core.plan.assess import Assessment, days_searched

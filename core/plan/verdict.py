@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import permutations
 from math import ceil, hypot, sqrt
 
-from core import limits
+from core.basics import limits
 from core.evidence import RISK, Lead, Strength
 from core.experiment.model import Draw
 from core.plan.assess import Assessment

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
 
+from core.basics.arrays import Floats
 from core.engine.rule import Rule
 from core.engine.run import Reason
 from core.luck import Luck, Purpose, luck_for, uniform
-from core.native.compiled import ARMS, Array, Field, Floats, inlined
+from core.native.compiled import ARMS, Array, Field, inlined
 from core.parameters import Automatic, Choice, Number, parameters_of
 
 if TYPE_CHECKING:

@@ -5,10 +5,11 @@ from typing import ClassVar
 
 import numpy as np
 
+from core.basics.arrays import Floats
 from core.engine.run import Reason
 from core.experiment.model import Values, World
 from core.luck import below, uniform
-from core.native.compiled import Field, Floats
+from core.native.compiled import Field
 from core.parameters import Number
 from core.policies.base import Chances, Policy, Term
 

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from core.basics.arrays import Floats
 from core.engine.run import Reason
 from core.experiment.model import Values, World
 from core.luck import binomial, gumbel
-from core.native.compiled import ARMS, Field, Floats, WholeSetting
+from core.native.compiled import ARMS, Field, WholeSetting
 from core.parameters import Flag, Number
 from core.policies.base import CHANCE, MEAN, Bounds, Policy, Sampling, Term, reward_scale
 

@@ -6,10 +6,10 @@ from typing import Generic, TypeVar
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame
 
+from core.basics.problems import InputError
 from core.batch.chunks import Job
 from core.batch.results import Result
 from core.output.verdicts import Verdict
-from core.problems import InputError
 from gui.background import Background
 from gui.compare.run_bar import RunBar
 from gui.compare.runner import BatchRunner

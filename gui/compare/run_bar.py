@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame, QProgressBar
 
-from core.formatting import counted, duration
+from core.basics.formatting import counted, duration
 from gui.compare.runner import BatchRunner
 from gui.widgets.controls import Elided, button, described, restyle, row
 

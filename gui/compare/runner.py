@@ -6,11 +6,11 @@ from time import perf_counter
 
 from PySide6.QtCore import QObject, Signal
 
+from core.basics.problems import InputError
 from core.batch.chunks import Job
 from core.batch.results import Result
 from core.batch.runner import Batch, estimate_seconds
 from core.native import kernels
-from core.problems import InputError
 from gui.background import Background
 
 UNASKED_SECONDS = 3.0

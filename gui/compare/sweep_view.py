@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from core.basics.problems import InputError
 from core.batch.chunks import Job
 from core.batch.results import Result
 from core.batch.sweep import Sweep
@@ -13,7 +14,6 @@ from core.charts.sweep import sweep_chart
 from core.experiment.variations import read_variation, targets
 from core.output import tables
 from core.output.verdicts import Verdict, sweep_notes, sweep_verdict
-from core.problems import InputError
 from gui.background import Background
 from gui.compare.axis_editor import AxisEditor
 from gui.compare.batch_view import BatchView

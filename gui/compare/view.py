@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QTabWidget
 
+from core.basics.formatting import number, shortened
 from core.batch.chunks import Job
 from core.batch.results import Result
 from core.batch.verdicts import compare
@@ -14,7 +15,6 @@ from core.charts.chart import Chart
 from core.charts.common import policy_key
 from core.charts.compare import Options, all_charts
 from core.experiment.files import Source
-from core.formatting import number, shortened
 from core.output import tables
 from core.output.report import write_report
 from core.output.verdicts import METHOD, Verdict, caveats, comparison_verdict

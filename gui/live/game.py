@@ -8,11 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton
 
+from core.basics.formatting import counted, number, shortened
 from core.charts.chart import Key
 from core.charts.game import game_chart
 from core.engine.simulation import kernels_for
 from core.experiment.resolve import resolve
-from core.formatting import counted, number, shortened
 from core.live.game import CARRIER, PLAYER, Game
 from core.live.session import Session
 from core.native import kernels

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtWidgets import QFrame
 
+from core.basics.arrays import Floats
+from core.basics.formatting import counted
 from core.charts.beliefs import leading, matching_chart
 from core.charts.chart import Key
-from core.formatting import counted
 from core.live.explanation import Explanation
-from core.native.compiled import Floats
 from core.output.tables import Grid
 from core.posteriors import Beliefs
 from gui.background import Background

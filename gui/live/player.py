@@ -6,11 +6,11 @@ from time import perf_counter
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from core import limits
+from core.basics import limits
+from core.basics.problems import InputError
 from core.live.breakpoints import Breakpoint
 from core.live.session import Session
 from core.live.track import Track
-from core.problems import InputError
 from gui.model import Model
 
 FRAME_MILLISECONDS = 16

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame
 
-from core import limits
+from core.basics import limits
+from core.basics.formatting import counted
 from core.experiment.policy_entries import RUN
-from core.formatting import counted
 from core.parameters import Whole
 from gui.live.player import Player
 from gui.theme import icon

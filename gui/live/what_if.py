@@ -4,18 +4,18 @@ from typing import Any
 
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
+from core.basics.formatting import listed
+from core.basics.problems import Problem
 from core.charts.live import track_key
 from core.experiment import editing
 from core.experiment.model import Document
 from core.experiment.policy_entries import REWARD
 from core.experiment.resolve import resolve
-from core.formatting import listed
 from core.live.explanation import Explanation
 from core.live.track import Track
 from core.luck import STREAMS_VERSION
 from core.output.tables import Grid
 from core.parameters import Parameter, parameters_of
-from core.problems import Problem
 from gui.live.player import Player
 from gui.widgets.controls import Select, button, column, label, row, scrolling, show_text
 from gui.widgets.table import Table

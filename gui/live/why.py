@@ -5,12 +5,12 @@ from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QFrame
 
+from core.basics.arrays import Floats
+from core.basics.formatting import shortened
 from core.charts.beliefs import leading
 from core.charts.chart import Key
 from core.charts.palette import Ink
-from core.formatting import shortened
 from core.live.explanation import Explanation
-from core.native.compiled import Floats
 from core.output.tables import Grid
 from gui.live.player import Player
 from gui.theme import theme

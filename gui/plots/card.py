@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QLabel, QMenu, QWidget
 
+from core.basics.formatting import shortened
 from core.charts.chart import Chart
-from core.formatting import shortened
 from gui.plots import export
 from gui.plots.view import ChartView
 from gui.shell.dialogs import save_as

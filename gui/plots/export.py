@@ -6,9 +6,9 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgRenderer
 
+from core.basics.storage import write_atomically
 from core.charts.chart import Chart
 from core.output.svg import to_svg
-from core.storage import write_atomically
 
 FORMATS = {"png": "PNG picture", "svg": "SVG drawing", "pdf": "PDF document"}
 SHARPNESS = 3

@@ -10,8 +10,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy, QToolTip
 
+from core.basics.formatting import more
 from core.charts.chart import Area, Bars, Cells, Chart, Dots, Line, Mark
-from core.formatting import more
 from gui.theme import theme
 from gui.widgets.legend import stroke_pen
 

@@ -4,9 +4,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from core.basics.formatting import number
 from core.charts.thumbnail import thumbnail
 from core.experiment.model import Arm
-from core.formatting import number
 from gui.theme import theme
 from gui.widgets.controls import described
 

@@ -1,7 +1,7 @@
 """The field for a typed formula, which is checked at every key."""
 
+from core.basics.problems import InputError, Place
 from core.policies.own.formula import Formula, formula_policy
-from core.problems import InputError, Place
 from gui.model import Model
 from gui.setup.fields import Field
 from gui.widgets.controls import column, label, show_text

@@ -3,12 +3,12 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QPlainTextEdit, QWidget
 
+from core.basics.problems import InputError
 from core.experiment import editing, many_arms
 from core.experiment.arm_entries import COUNT
 from core.experiment.entries import objection
 from core.experiment.model import Document
 from core.parameters import Number
-from core.problems import InputError
 from gui.model import Model
 from gui.widgets.controls import Select, button, column, described, label, row, show_text
 from gui.widgets.typed import TypedEdit

@@ -6,13 +6,13 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QTextEdit
 
-from core import limits
 from core.arms import ARM_KINDS
+from core.basics import limits
+from core.basics.formatting import counted
 from core.experiment import editing
 from core.experiment.arm_entries import arm_names
 from core.experiment.policy_entries import policy_names
 from core.experiment.resolve import FEEDBACK, SETTINGS, TABLE_FILE
-from core.formatting import counted
 from core.policies import Policy
 from core.policies.own.formula import Formula
 from gui.model import Model

@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QWidget
 
+from core.basics.formatting import number
+from core.basics.problems import Problem
 from core.experiment.policy_entries import ENABLED, policy_kind
-from core.formatting import number
 from core.parameters import Automatic, Parameter, Quantity, Text, parameters_of
 from core.policies import Policy
 from core.policies.own.formula import Formula
-from core.problems import Problem
 from gui.model import Model
 from gui.setup.fields import FlagField, Form, TypedField
 from gui.setup.formula_field import FormulaField

@@ -12,8 +12,8 @@ from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QMessageBox, QPlainTextEdit, QWidget
 
 from core import VERSION
-from core.problems import InputError, explain
-from core.storage import check_writable
+from core.basics.problems import InputError, explain
+from core.basics.storage import check_writable
 from gui.background import Background
 from gui.shell.preferences import preferences
 from gui.widgets.controls import button, column, described, label, row

@@ -9,7 +9,7 @@ from types import TracebackType
 from PySide6.QtWidgets import QDialog, QWidget
 from shiboken6 import isValid
 
-from core.storage import state_folder
+from core.basics.storage import state_folder
 from gui.shell import dialogs
 
 

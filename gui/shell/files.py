@@ -7,12 +7,12 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QWidget
 
+from core.basics.problems import InputError, explain
+from core.basics.storage import check_writable
 from core.experiment import editing, files
 from core.experiment.files import Source
 from core.experiment.resolve import resolve
 from core.output import catalogue
-from core.problems import InputError, explain
-from core.storage import check_writable
 from gui.background import Background
 from gui.model import Model
 from gui.shell import dialogs

@@ -5,9 +5,9 @@ from pathlib import Path
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
+from core.basics.problems import InputError
+from core.basics.storage import write_atomically
 from core.policies.own import file
-from core.problems import InputError
-from core.storage import write_atomically
 from gui.model import Model
 from gui.shell import dialogs
 from gui.widgets.banner import Banner

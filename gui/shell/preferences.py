@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QByteArray, QSettings
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
-from core.storage import state_folder
+from core.basics.storage import state_folder
 
 MOST_RECENT = 8
 

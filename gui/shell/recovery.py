@@ -7,10 +7,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
+from core.basics.problems import InputError
+from core.basics.storage import state_folder
 from core.experiment.drafts import read_draft, write_draft
 from core.experiment.files import Source
-from core.problems import InputError
-from core.storage import state_folder
 from gui.model import Model
 from gui.shell.files import Files
 from gui.widgets.banner import Banner

@@ -5,7 +5,7 @@ import os
 import platform
 import sys
 
-from core.problems import InputError
+from core.basics.problems import InputError
 
 # Each library, with its package on Debian or Ubuntu, on Fedora and on Arch.
 ALWAYS = {

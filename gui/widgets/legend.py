@@ -6,9 +6,9 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from core.basics.formatting import more, shortened
 from core.charts.chart import Key
 from core.charts.palette import Ink
-from core.formatting import more, shortened
 from gui.theme import theme
 
 SWATCH, GAP, LINE_HEIGHT = 20, 12, 18

@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit
 
+from core.basics.problems import InputError
 from core.parameters import Numbers, Parameter, Quantity, Text
-from core.problems import InputError
 from gui.widgets.controls import described, restyle
 
 

@@ -6,8 +6,8 @@ from scipy import special, stats
 
 from core import maths
 from core.arms import ARM_KINDS
+from core.basics.problems import InputError
 from core.experiment import many_arms
-from core.problems import InputError
 from tests.helpers import experiment, log, result, track
 
 CASES = [

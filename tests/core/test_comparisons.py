@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from core.basics.problems import InputError
 from core.batch.bounds import lai_robbins
 from core.batch.chunks import Job
 from core.batch.results import summarise
@@ -11,7 +12,6 @@ from core.batch.verdicts import compare
 from core.experiment.files import Source
 from core.experiment.variations import read_variation
 from core.live.track import Track
-from core.problems import InputError
 from tests.helpers import document, experiment, result, results
 
 RANDOM = {"kind": "epsilon-greedy", "epsilon": 1}

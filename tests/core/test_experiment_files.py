@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from core.basics.problems import InputError
 from core.experiment import editing
 from core.experiment.files import Source, example_names, open_example, open_experiment, save
 from core.experiment.resolve import resolve
-from core.problems import InputError
 from tests.helpers import document, experiment, known, table_file
 
 GAUSSIAN = {"kind": "gaussian", "mean": 0, "sd": 1}

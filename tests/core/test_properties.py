@@ -10,13 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.arms import ARM_KINDS
+from core.basics.problems import InputError
 from core.experiment import editing, files
 from core.experiment.files import Source
 from core.experiment.resolve import resolve
 from core.experiment.writing import AS_IT_WAS
 from core.parameters import Choice, Flag, Numbers, Quantity, Whole, parameters_of
 from core.policies import POLICY_KINDS
-from core.problems import InputError
 from tests.helpers import document, experiment, results
 
 # The longest look-aheads are valid, but would make each example take seconds.

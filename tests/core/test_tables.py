@@ -1,7 +1,7 @@
 import pytest
 
+from core.basics.problems import InputError
 from core.data.table import read_table
-from core.problems import InputError
 
 CLEAN = "Old,New\n1,0.5\n0,1.25\n1,0\n1,2\n"
 

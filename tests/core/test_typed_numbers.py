@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.problems import InputError
-from core.typed_numbers import AmbiguousNumberError, read_number, read_numbers
+from core.basics.problems import InputError
+from core.basics.typed_numbers import AmbiguousNumberError, read_number, read_numbers
 
 
 @pytest.mark.parametrize(

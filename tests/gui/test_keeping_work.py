@@ -8,9 +8,9 @@ import shutil
 import pytest
 from PySide6.QtWidgets import QDialog, QLabel
 
+from core.basics.storage import state_folder
 from core.experiment.files import Source, open_experiment, save
 from core.policies.own.file import TEMPLATE
-from core.storage import state_folder
 from gui.shell.dialogs import Answer
 from tests.helpers import document, table_file
 

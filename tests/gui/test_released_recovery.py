@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from core.storage import state_folder
+from core.basics.storage import state_folder
 
 COPY = Path(__file__).parents[1] / "released/format1/recovery.json"
 

@@ -21,9 +21,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from core.basics.problems import InputError
+from core.basics.storage import state_folder
 from core.experiment.files import EXAMPLES, Source, example_names, open_experiment, save
-from core.problems import InputError
-from core.storage import state_folder
 from gui.shell import actions, system
 from gui.shell.dialogs import Answer
 from gui.shell.errors import ErrorReporter

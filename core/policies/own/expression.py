@@ -9,9 +9,9 @@ import math
 import re
 import warnings
 
-from core import limits
+from core.basics import limits
+from core.basics.problems import InputError, suggestion
 from core.native.compiled import OWN
-from core.problems import InputError, suggestion
 
 VARIABLES = {
     "mean": "self.mean[arm]",

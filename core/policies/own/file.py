@@ -9,7 +9,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from core import limits
+from core.basics import limits
+from core.basics.problems import InputError
+from core.basics.storage import RESOURCES, read_text
 from core.engine.run import Reason
 from core.experiment import editing
 from core.experiment.model import Document
@@ -22,8 +24,6 @@ from core.policies.own.declarations import Declarations, read_declarations
 from core.policies.own.generated import generate
 from core.policies.own.scripted import Scripted
 from core.policies.own.uncompiled import Uncompiled, uncompiled_members
-from core.problems import InputError
-from core.storage import RESOURCES, read_text
 
 TEMPLATE = RESOURCES / "policy_template.py"
 

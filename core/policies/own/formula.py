@@ -8,7 +8,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from core import limits
+from core.basics import limits
+from core.basics.problems import InputError, suggestion
 from core.engine.run import Reason
 from core.experiment.model import Values, World
 from core.luck import Luck, beta, gumbel, normal, split, uniform
@@ -18,7 +19,6 @@ from core.parameters import Flag, Number, Text, parameters_of
 from core.policies.base import MEAN, Bounds, KeepsVariance, Policy, Term
 from core.policies.own.expression import RANDOM, VARIABLES, Translator, parse
 from core.policies.own.generated import generate
-from core.problems import InputError, suggestion
 
 ENTRY_KEYS = ("kind", "name", "enabled")  # Beside these and its own, a formula's parameters lie.
 

@@ -9,6 +9,7 @@ import copy
 import math
 from typing import Any, TypeVar
 
+from core.basics.problems import suggestion
 from core.policies.own.declarations import (
     DOCUMENTED,
     FURTHER_ARRAYS,
@@ -17,7 +18,6 @@ from core.policies.own.declarations import (
     Declarations,
     refusal,
 )
-from core.problems import suggestion
 
 Loop = TypeVar("Loop", ast.For, ast.While)
 

@@ -11,12 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
+from core.basics.problems import InputError
 from core.experiment.files import Source, save
 from core.live.session import Session
 from core.policies.own import file
 from core.policies.own.expression import FUNCTIONS, VARIABLES, Translator, parse
 from core.policies.own.formula import formula_policy
-from core.problems import InputError
 from tests.helpers import document, experiment, known, log, result, track
 
 

@@ -6,6 +6,7 @@ import textwrap
 import numpy as np
 import pytest
 
+from core.basics.problems import InputError
 from core.engine.loop import Loop
 from core.engine.simulation import RuleError, Simulation
 from core.live.session import Session
@@ -14,7 +15,6 @@ from core.policies.own.declarations import DOCUMENTED, ENTRY_KEYS, LISTS, WORDS
 from core.policies.own.expression import FUNCTIONS, VARIABLES
 from core.policies.own.formula import Formula
 from core.policies.own.uncompiled import Uncompiled
-from core.problems import InputError
 from tests.helpers import experiment, result, results, track
 
 BOTH_WAYS = pytest.mark.parametrize("compiled", [True, False])

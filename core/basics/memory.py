@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import psutil
 
-from core.problems import InputError
+from core.basics.problems import InputError
 
 
 def check_memory(needs: Mapping[str, int]) -> None:

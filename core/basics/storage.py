@@ -11,11 +11,11 @@ from typing import BinaryIO
 
 import platformdirs
 
-from core.problems import InputError
+from core.basics.problems import InputError
 
 # What editors and spreadsheets save. Offered every encoding, short files are guessed wrongly.
 ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252", "cp932"]
-RESOURCES = Path(__file__).parent.parent / "resources"
+RESOURCES = Path(__file__).parents[2] / "resources"
 STDOUT, STDERR = 1, 2
 DESCRIPTOR_FOLDERS = (Path("/dev/fd"), Path("/proc/self/fd"))
 

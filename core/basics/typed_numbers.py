@@ -9,7 +9,7 @@ import re
 from decimal import Decimal
 from itertools import pairwise
 
-from core.problems import InputError
+from core.basics.problems import InputError
 
 # Unicode's own normalisation would go too far, and read 10² as 102.
 FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}

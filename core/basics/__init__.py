@@ -1,0 +1,1 @@
+"""What every layer needs: limits, errors, files, memory, and numbers as text."""
