@@ -7,12 +7,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from core.luck import Luck, beta, binomial, log_gamma_draw, normal, poisson, uniform
-from core.maths import beta_bound
+from core.maths.luck import Luck, beta, binomial, log_gamma_draw, normal, poisson, uniform
+from core.maths.parameters import Number, Numbers, Whole
+from core.maths.special import beta_bound
 from core.native.calls import at_round, attach
 from core.native.compiled import Array
 from core.native.kernels import Kernel
-from core.parameters import Number, Numbers, Whole
 
 NEGLIGIBLE = 1e-9
 ARM_KINDS: dict[str, type["Distribution"]] = {}

@@ -5,8 +5,8 @@ from itertools import groupby
 from pathlib import Path
 
 from core.arms import ARM_KINDS
+from core.maths.parameters import parameters_of
 from core.output.catalogue import default_text
-from core.parameters import parameters_of
 from core.policies import POLICY_KINDS, Policy
 
 PAGE = Path(__file__).parents[1] / "docs/catalogue.md"

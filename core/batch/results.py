@@ -7,7 +7,7 @@ import numpy as np
 
 from core.basics.arrays import Floats
 from core.batch.chunks import NO_MOMENTS, Job, Moments, Outcome
-from core.evidence import margin
+from core.maths.evidence import margin
 
 Measure = Literal["reward", "regret", "best"]
 MEASURES: tuple[Measure, ...] = ("reward", "regret", "best")

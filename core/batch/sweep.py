@@ -16,7 +16,6 @@ from core.batch.chunks import Job
 from core.batch.results import Result, Summary, summarise
 from core.batch.runner import RESULT_BYTES_PER_RUN
 from core.batch.verdicts import Comparison, Contestant, compare
-from core.evidence import RISK
 from core.experiment import editing
 from core.experiment.arm_entries import arm_names
 from core.experiment.files import Source
@@ -24,6 +23,7 @@ from core.experiment.model import Document, Experiment
 from core.experiment.policy_entries import policy_names
 from core.experiment.resolve import SETTINGS, resolve
 from core.experiment.variations import Target, Variation
+from core.maths.evidence import RISK
 
 ARM_BYTES = 2000  # What one arm of one point takes, once it is resolved.
 

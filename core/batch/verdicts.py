@@ -8,7 +8,7 @@ from math import comb
 
 from core.basics.arrays import Floats
 from core.batch.results import Result
-from core.evidence import FEWEST_RUNS, RISK, Lead, Strength
+from core.maths.evidence import FEWEST_RUNS, RISK, Lead, Strength
 
 
 @dataclass(frozen=True)

@@ -20,8 +20,8 @@ from core.charts.chart import (
 )
 from core.charts.palette import Ink
 from core.live.explanation import Explanation
+from core.maths.posteriors import Beliefs, BetaBeliefs
 from core.policies.base import Bounds, Heights, Posteriors
-from core.posteriors import Beliefs, BetaBeliefs
 
 MOST_ARMS = 50
 TAIL = 0.001

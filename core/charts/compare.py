@@ -25,7 +25,7 @@ from core.charts.chart import (
     upright,
 )
 from core.charts.common import change_marks, policy_key, pulls_chart
-from core.evidence import margin
+from core.maths.evidence import margin
 
 POINTS = 160
 DOTS = 2400

@@ -7,10 +7,10 @@ import numpy as np
 from core.basics.arrays import Floats
 from core.basics.formatting import number, percent
 from core.data.observations import Observed, is_binary
+from core.maths.posteriors import Beliefs, BetaBeliefs, NormalBeliefs
 from core.output.records import Record
 from core.output.tables import Cell, Grid
 from core.policies.bayesian import shrunk_variance
-from core.posteriors import Beliefs, BetaBeliefs, NormalBeliefs
 
 SURE = 0.95
 FEWEST_TRIALS = 30

@@ -3,7 +3,7 @@
 import re
 from unicodedata import normalize
 
-from core.parameters import LARGEST
+from core.maths.parameters import LARGEST
 
 TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 

@@ -18,7 +18,7 @@ from core.basics.arrays import Floats
 from core.basics.problems import InputError, suggestion
 from core.basics.storage import read_text
 from core.data.cells import is_number, parse
-from core.parameters import LARGEST
+from core.maths.parameters import LARGEST
 
 SEPARATORS = "\t;,|"
 SAMPLE_ROWS, PIECE = 200, 50_000

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from enum import IntEnum
 from math import pi, sin
 
-from core.luck import Luck, normal
+from core.maths.luck import Luck, normal
+from core.maths.parameters import LARGEST
 from core.native.compiled import inlined
-from core.parameters import LARGEST
 
 
 class Motion(IntEnum):

@@ -19,7 +19,7 @@ from core.engine.records import (
     RunTotals,
 )
 from core.engine.run import Phase, Reason, Run, known_after
-from core.luck import Luck, Purpose, below, luck_for
+from core.maths.luck import Luck, Purpose, below, luck_for
 from core.native.calls import address_of, at_round, attach, call, lane
 from core.native.compiled import Array, Records, Setting, WholeSetting
 

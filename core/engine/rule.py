@@ -6,7 +6,7 @@ from math import inf, isnan
 
 from core.basics.arrays import Floats
 from core.engine.run import Event, Phase, Run
-from core.luck import Purpose, luck_for, uniform
+from core.maths.luck import Purpose, luck_for, uniform
 from core.native.calls import at_round, attach, lane, scratch
 from core.native.compiled import Array, WholeSetting
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from core.arms import Distribution, Question
 from core.basics.arrays import Floats
-from core.luck import run_keys, split
+from core.maths.luck import run_keys, split
 from core.native import kernels
 from core.native.calls import prototype
 from core.native.compiled import Arguments

@@ -17,7 +17,7 @@ from core.engine.rule import Failure, StateError
 from core.engine.schedule import Schedule, most_parameters
 from core.engine.sizes import books_rows, queue_rounds, rule_rows
 from core.experiment.model import Branch, Change, Contender, Draw, World
-from core.luck import run_keys
+from core.maths.luck import run_keys
 from core.native import kernels
 from core.native.calls import prototype
 from core.native.compiled import Arguments, pack

@@ -6,8 +6,8 @@ from core.engine.books import Books
 from core.engine.records import LatePull
 from core.engine.schedule import most_parameters
 from core.experiment.model import Contender, World
+from core.maths.parameters import Whole, parameters_of
 from core.native.compiled import memory_rows
-from core.parameters import Whole, parameters_of
 
 CELL_BYTES = 8
 

@@ -9,7 +9,7 @@ from core.basics import limits
 from core.engine.drift import Drift, Motion
 from core.experiment.entries import Entry
 from core.experiment.model import Arm, Change, Document, Draw, History
-from core.parameters import LARGEST, Name, Number, Parameter, Quantity, Whole, parameters_of
+from core.maths.parameters import LARGEST, Name, Number, Parameter, Quantity, Whole, parameters_of
 
 NAME = Name("", "What it is called")
 COUNT = Whole(1, "How many such arms there are", low=1, high=limits.ARMS)

@@ -14,7 +14,7 @@ from core.experiment.model import Document
 from core.experiment.origins import in_place_of
 from core.experiment.policy_entries import policy_names
 from core.experiment.resolve import FORMAT
-from core.parameters import LARGEST, Number, parameters_of
+from core.maths.parameters import LARGEST, Number, parameters_of
 
 
 def new_document() -> Document:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from core.basics.problems import InputError, Place, Problem, one_line, suggestion
 from core.basics.typed_numbers import AmbiguousNumberError
-from core.parameters import Parameter
+from core.maths.parameters import Parameter
 
 T = TypeVar("T")
 OFTEN_APPENDED = ("runs", "seed", "title", "notes")

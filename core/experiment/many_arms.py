@@ -8,7 +8,7 @@ from core.basics.problems import InputError
 from core.data.sheet import pasted_rows
 from core.experiment.editing import arm_of_kind
 from core.experiment.model import Document
-from core.parameters import parameters_of
+from core.maths.parameters import parameters_of
 
 # The kinds that a single number describes well enough, and which number that is.
 CENTRES = {

@@ -16,7 +16,7 @@ from core.arms import Bernoulli, Distribution
 from core.basics.problems import InputError, suggestion
 from core.engine.drift import Drift, Motion
 from core.engine.run import known_after
-from core.parameters import LARGEST
+from core.maths.parameters import LARGEST
 
 if TYPE_CHECKING:
     from core.data.table import Table

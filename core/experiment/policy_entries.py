@@ -8,8 +8,8 @@ from core.basics.problems import InputError, one_line
 from core.experiment.arm_entries import NAME, ROUND, check_arm
 from core.experiment.entries import Entry
 from core.experiment.model import Branch, Change, Contender, Document, World
-from core.luck import STREAMS_VERSION
-from core.parameters import Automatic, Flag, Number, Text, Whole, parameters_of
+from core.maths.luck import STREAMS_VERSION
+from core.maths.parameters import Automatic, Flag, Number, Text, Whole, parameters_of
 from core.policies import POLICY_KINDS, Policy
 
 ENABLED = Flag(True, "Whether it takes part")

@@ -11,7 +11,7 @@ from core.experiment.arm_entries import read_arms
 from core.experiment.entries import Entry
 from core.experiment.model import Arm, Document, Experiment, World
 from core.experiment.policy_entries import read_branches, read_policies
-from core.parameters import Parameter, Text, Whole
+from core.maths.parameters import Parameter, Text, Whole
 
 FORMAT = 1
 SETTINGS: dict[str, Parameter] = {

@@ -14,7 +14,7 @@ from core.experiment.arm_entries import arm_names, group_names
 from core.experiment.model import Document
 from core.experiment.policy_entries import policy_kind, policy_names
 from core.experiment.resolve import FEEDBACK, SETTINGS
-from core.parameters import Choice, Flag, Parameter, Quantity, Whole, parameters_of
+from core.maths.parameters import Choice, Flag, Parameter, Quantity, Whole, parameters_of
 
 RANGE = re.compile(r"([^:]+):([^:]+):\s*(\d+)\s*(:\s*log)?", re.IGNORECASE)
 

@@ -11,9 +11,9 @@ from core.basics.arrays import Floats
 from core.basics.formatting import counted, listed, number
 from core.engine.run import Event, Reason
 from core.experiment.model import World
+from core.maths.posteriors import FAMILIES, Beliefs
 from core.native.compiled import OWN, Field, declared
 from core.policies.base import Policy, Posteriors
-from core.posteriors import FAMILIES, Beliefs
 
 REASON_WORDS = {
     Reason.TIE: "tie",

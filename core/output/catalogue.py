@@ -2,8 +2,8 @@
 
 from core.arms import ARM_KINDS
 from core.experiment.files import example_names, open_example
+from core.maths.parameters import Automatic, Parameter, parameters_of
 from core.output.records import Record
-from core.parameters import Automatic, Parameter, parameters_of
 from core.policies import POLICY_KINDS
 
 

@@ -8,7 +8,7 @@ from core.basics.formatting import counted, listed, number, spelled
 from core.batch.results import Result
 from core.batch.sweep import Sweep
 from core.batch.verdicts import Comparison, Difference
-from core.evidence import FEWEST_RUNS, Strength
+from core.maths.evidence import FEWEST_RUNS, Strength
 
 METHOD = (
     "Runs are paired on the same luck. All the intervals hold together 95% of the time, and leave "

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from core.basics.arrays import Floats
 from core.engine.sampling import sample
 from core.experiment.model import Draw
-from core.luck import Purpose, large_binomial, luck_for, run_keys, split
+from core.maths.luck import Purpose, large_binomial, luck_for, run_keys, split
 from core.native import kernels
 from core.native.calls import attach, prototype
 from core.native.compiled import Arguments, Array

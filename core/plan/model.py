@@ -13,7 +13,7 @@ from core.experiment.arm_entries import default_name
 from core.experiment.entries import Entry
 from core.experiment.model import Document, Draw, World
 from core.experiment.resolve import SETTINGS
-from core.parameters import Number, Numbers, Parameter, Whole
+from core.maths.parameters import Number, Numbers, Parameter, Whole
 
 CONTROL = re.compile(r"\b(control|ctrl|baseline|original|kontrolle)\b|コントロール", re.IGNORECASE)
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from core.basics import limits
 from core.basics.formatting import counted, listed, number, percent
-from core.evidence import Strength
 from core.experiment.model import Draw
+from core.maths.evidence import Strength
 from core.plan.assess import Assessment
 from core.plan.designs import Design
 from core.plan.model import Plan

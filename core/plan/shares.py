@@ -1,6 +1,6 @@
 """The traffic that Thompson sampling and its top-two form give each arm, for many runs at once.
 
-`core.posteriors` answers the same question for one set of arms, to five decimals. A plan asks
+`core.maths.posteriors` answers the same question for one set of arms, to five decimals. A plan asks
 it a million times and needs only two or three, so this is a compiled sum over a graded grid.
 """
 
@@ -10,7 +10,7 @@ from math import inf, sqrt
 import numpy as np
 
 from core.basics.arrays import Floats
-from core.maths import exp, log
+from core.maths.special import exp, log
 from core.native import kernels
 from core.native.calls import attach, prototype
 from core.native.compiled import Arguments, Array, Setting, WholeSetting

@@ -7,8 +7,8 @@ pulled arms are judged fairly.
 from math import inf, sqrt
 
 from core.engine.run import Reason
+from core.maths.parameters import Number
 from core.native.compiled import ARMS, Field
-from core.parameters import Number
 from core.policies.base import CHANCE, Sampling, Term, ln
 from core.policies.randomised import WEIGHT, Weighted
 

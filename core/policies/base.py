@@ -12,9 +12,9 @@ import numpy as np
 from core.basics.arrays import Floats
 from core.engine.rule import Rule
 from core.engine.run import Reason
-from core.luck import Luck, Purpose, luck_for, uniform
+from core.maths.luck import Luck, Purpose, luck_for, uniform
+from core.maths.parameters import Automatic, Choice, Number, parameters_of
 from core.native.compiled import ARMS, Array, Field, inlined
-from core.parameters import Automatic, Choice, Number, parameters_of
 
 if TYPE_CHECKING:
     from core.experiment.model import Values, World
@@ -60,7 +60,7 @@ class Heights:
 
 @dataclass(frozen=True)
 class Posteriors:
-    """Beliefs drawn as densities of a family in `core.posteriors`, with terms as parameters."""
+    """Beliefs drawn as densities of a family in `core.maths.posteriors`, with terms as parameters."""
 
     family: Literal["beta", "normal"]
     parameters: tuple[str, str]

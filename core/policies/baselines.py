@@ -3,8 +3,8 @@
 from math import ceil
 
 from core.engine.run import Reason
+from core.maths.parameters import Automatic, Whole
 from core.native.compiled import Field
-from core.parameters import Automatic, Whole
 from core.policies.base import CHANCE, MEAN, Bounds, Chances, Policy, Sampling, Term
 
 FAMILY = "Baselines"

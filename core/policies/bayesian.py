@@ -4,10 +4,10 @@ from math import inf, isnan, sqrt
 from typing import ClassVar
 
 from core.engine.run import Reason
-from core.luck import Luck, Purpose, beta, luck_for, normal, uniform
-from core.maths import beta_bound
+from core.maths.luck import Luck, Purpose, beta, luck_for, normal, uniform
+from core.maths.parameters import Number
+from core.maths.special import beta_bound
 from core.native.compiled import ARMS, Field, inlined
-from core.parameters import Number
 from core.policies.base import KeepsVariance, Picture, Policy, Posteriors, Term
 
 A = Term("a", "The prior's alpha plus the successes")

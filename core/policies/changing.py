@@ -4,10 +4,10 @@ from math import ceil, inf, log, sqrt
 
 from core.engine.run import Event, Reason
 from core.experiment.model import Values, World
-from core.luck import below, uniform
-from core.maths import kl
+from core.maths.luck import below, uniform
+from core.maths.parameters import Automatic, Number, Whole
+from core.maths.special import kl
 from core.native.compiled import ARMS, Field, WholeSetting, inlined
-from core.parameters import Automatic, Number, Whole
 from core.policies.base import Policy, ln
 from core.policies.bayesian import PosteriorSampler
 from core.policies.ucb import DivergenceBonus, SquareRootBonus

@@ -8,9 +8,9 @@ import numpy as np
 from core.basics.arrays import Floats
 from core.engine.run import Reason
 from core.experiment.model import Values, World
-from core.luck import below, uniform
+from core.maths.luck import below, uniform
+from core.maths.parameters import Number
 from core.native.compiled import Field
-from core.parameters import Number
 from core.policies.base import Chances, Policy, Term
 
 

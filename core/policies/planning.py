@@ -10,9 +10,9 @@ from core.arms import Bernoulli
 from core.basics.arrays import Floats
 from core.engine.run import Reason
 from core.experiment.model import Values, World
-from core.luck import beta, split
+from core.maths.luck import beta, split
+from core.maths.parameters import Automatic, Number, Whole
 from core.native.compiled import ARMS, Array, Field, WholeSetting
-from core.parameters import Automatic, Number, Whole
 from core.policies.base import CHANCE, Posteriors, Sampling, Term
 from core.policies.bayesian import POSTERIOR, A, B, BetaPosterior
 

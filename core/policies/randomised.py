@@ -8,9 +8,9 @@ import numpy as np
 from core.basics.arrays import Floats
 from core.engine.run import Reason
 from core.experiment.model import Values, World
-from core.luck import binomial, gumbel
+from core.maths.luck import binomial, gumbel
+from core.maths.parameters import Flag, Number
 from core.native.compiled import ARMS, Field, WholeSetting
-from core.parameters import Flag, Number
 from core.policies.base import CHANCE, MEAN, Bounds, Policy, Sampling, Term, reward_scale
 
 FAMILY = "Randomised"

@@ -4,9 +4,9 @@ from math import inf, sqrt
 from typing import ClassVar
 
 from core.engine.run import Reason
-from core.maths import kl, kl_bound, log
+from core.maths.parameters import Choice, Number
+from core.maths.special import kl, kl_bound, log
 from core.native.compiled import Field
-from core.parameters import Choice, Number
 from core.policies.base import (
     BONUS,
     MEAN,

@@ -11,8 +11,8 @@ from core.basics.formatting import counted
 from core.charts.beliefs import leading, matching_chart
 from core.charts.chart import Key
 from core.live.explanation import Explanation
+from core.maths.posteriors import Beliefs
 from core.output.tables import Grid
-from core.posteriors import Beliefs
 from gui.background import Background
 from gui.plots.card import ChartCard
 from gui.widgets.controls import button, column, frame, label, row, scrolling

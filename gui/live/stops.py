@@ -6,7 +6,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout
 
 from core.live.breakpoints import Breakpoint, Condition
-from core.parameters import Number
+from core.maths.parameters import Number
 from core.policies.best_arm import Eliminating
 from core.policies.changing import Restarting
 from gui.live.player import Player

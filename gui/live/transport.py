@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame
 from core.basics import limits
 from core.basics.formatting import counted
 from core.experiment.policy_entries import RUN
-from core.parameters import Whole
+from core.maths.parameters import Whole
 from gui.live.player import Player
 from gui.theme import icon
 from gui.widgets.controls import Slider, action_button, check_box, column, label, row, styled

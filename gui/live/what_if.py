@@ -13,9 +13,9 @@ from core.experiment.policy_entries import REWARD
 from core.experiment.resolve import resolve
 from core.live.explanation import Explanation
 from core.live.track import Track
-from core.luck import STREAMS_VERSION
+from core.maths.luck import STREAMS_VERSION
+from core.maths.parameters import Parameter, parameters_of
 from core.output.tables import Grid
-from core.parameters import Parameter, parameters_of
 from gui.live.player import Player
 from gui.widgets.controls import Select, button, column, label, row, scrolling, show_text
 from gui.widgets.table import Table

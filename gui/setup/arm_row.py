@@ -10,7 +10,7 @@ from core.basics.problems import Place, Problem
 from core.experiment import editing
 from core.experiment.arm_entries import COUNT, DRAWS, DRIFTS, HISTORY, ROUND, drifting_parameter
 from core.experiment.model import Arm
-from core.parameters import Number, Parameter, parameters_of
+from core.maths.parameters import Number, Parameter, parameters_of
 from gui.model import Model
 from gui.setup.arm_picture import ArmPicture
 from gui.setup.fields import Form

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QLabel, QWidget
 
 from core.basics.problems import Place, Problem
+from core.maths.parameters import Automatic, Choice, Flag, Parameter, Quantity, Whole
 from core.output.catalogue import default_text
-from core.parameters import Automatic, Choice, Flag, Parameter, Quantity, Whole
 from gui.model import Model
 from gui.widgets.controls import Select, Slider, check_box, described, label, row, show_text, styled
 from gui.widgets.typed import TypedEdit, spell

@@ -8,7 +8,7 @@ from core.experiment import editing, many_arms
 from core.experiment.arm_entries import COUNT
 from core.experiment.entries import objection
 from core.experiment.model import Document
-from core.parameters import Number
+from core.maths.parameters import Number
 from gui.model import Model
 from gui.widgets.controls import Select, button, column, described, label, row, show_text
 from gui.widgets.typed import TypedEdit

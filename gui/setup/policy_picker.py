@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QDialog, QFrame, QLineEdit, QTreeWidget, QTreeWidg
 
 from core.experiment.model import World
 from core.experiment.policy_entries import default_values
+from core.maths.parameters import parameters_of
 from core.output.catalogue import default_text
-from core.parameters import parameters_of
 from core.policies import POLICY_KINDS, Policy
 from gui.shell.dialogs import present
 from gui.widgets.controls import (

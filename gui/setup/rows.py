@@ -8,7 +8,7 @@ from core.basics.problems import Problem
 from core.experiment import editing
 from core.experiment.arm_entries import NAME
 from core.experiment.model import Document
-from core.parameters import Parameter
+from core.maths.parameters import Parameter
 from gui.model import Model
 from gui.setup.fields import Complaints, Field, Form, TypedField, field_for
 from gui.theme import icon

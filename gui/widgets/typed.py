@@ -7,7 +7,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit
 
 from core.basics.problems import InputError
-from core.parameters import Numbers, Parameter, Quantity, Text
+from core.maths.parameters import Numbers, Parameter, Quantity, Text
 from gui.widgets.controls import described, restyle
 
 

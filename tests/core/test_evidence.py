@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from core.evidence import Lead, Strength
+from core.maths.evidence import Lead, Strength
 
 
 def test_the_interval_is_students_widened_for_an_unseen_failure():

@@ -9,9 +9,9 @@ from core.native import cache
 from core.native.fingerprint import fingerprint
 
 RULE = """
-from core import maths
+from core.maths import special
 from core.native.compiled import inlined
-from core.parameters import Choice, Number
+from core.maths.parameters import Choice, Number
 from core.policies.ucb import Optimist
 
 POWER = 2
@@ -27,7 +27,7 @@ class Cautious(Optimist):
 
     def bonus(self, arm):
         'A docstring.'
-        return self.c * self.doubt(arm) * maths.exp(1.0)
+        return self.c * self.doubt(arm) * special.exp(1.0)
 
     def doubt(self, arm):
         return shrunk(self.n[arm]) if self.mode == "soft" else 0.5
@@ -65,7 +65,7 @@ def test_words_and_defaults_recompile_nothing(old, new):
         ("else 0.5", "else 0.6"),
         ("1 / n", "2 / n"),
         ("POWER = 2", "POWER = 3"),
-        ("maths.exp", "maths.log"),
+        ("special.exp", "special.log"),
         ('("soft", "hard")', '("hard", "soft")'),
         ("    c = ", '    d = Number(1.0, "Moves c along")\n    c = '),
     ],
@@ -76,7 +76,7 @@ def test_a_rule_its_helpers_and_its_layout_always_do(old, new):
 
 def test_a_helper_in_another_module_counts(monkeypatch):
     before = key()
-    monkeypatch.setattr("core.maths.LN2_LOW", 0.0)
+    monkeypatch.setattr("core.maths.special.LN2_LOW", 0.0)
     assert key() != before
 
 

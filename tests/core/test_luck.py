@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from core import luck
+from core.maths import luck
 from core.plan.draws import binomials
 from tests.helpers import known, log, track
 

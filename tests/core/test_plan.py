@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from core.maths.posteriors import BetaBeliefs
 from core.plan.assess import Assessor
 from core.plan.designs import Design, play
 from core.plan.draws import Draws, Scenario
 from core.plan.model import read_plan
 from core.plan.shares import thompson_shares
-from core.posteriors import BetaBeliefs
 from tests.helpers import experiment, known, result, standard_error
 
 RATES = [0.030, 0.033, 0.036]

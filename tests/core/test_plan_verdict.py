@@ -9,7 +9,7 @@ from math import pi, sin
 import pytest
 from scipy import stats
 
-from core.evidence import RISK
+from core.maths.evidence import RISK
 from core.plan.assess import Assessor
 from core.plan.designs import Design
 from core.plan.findings import Findings

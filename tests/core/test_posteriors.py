@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import integrate, special, stats
 
-from core.posteriors import BetaBeliefs, NormalBeliefs
+from core.maths.posteriors import BetaBeliefs, NormalBeliefs
 
 
 def betas(*pairs):

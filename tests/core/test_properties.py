@@ -15,7 +15,7 @@ from core.experiment import editing, files
 from core.experiment.files import Source
 from core.experiment.resolve import resolve
 from core.experiment.writing import AS_IT_WAS
-from core.parameters import Choice, Flag, Numbers, Quantity, Whole, parameters_of
+from core.maths.parameters import Choice, Flag, Numbers, Quantity, Whole, parameters_of
 from core.policies import POLICY_KINDS
 from tests.helpers import document, experiment, results
 

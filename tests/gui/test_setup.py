@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from core.parameters import Number, Whole, parameters_of
+from core.maths.parameters import Number, Whole, parameters_of
 from core.policies import POLICY_KINDS
 from gui.setup.policy_picker import PolicyPicker
 from gui.widgets.typed import parse

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from core.basics.problems import InputError
-from core.parameters import LARGEST
+from core.maths.parameters import LARGEST
 
 HOOKS = {"begin": 1, "prepare": 1, "score": 2, "pick": 1, "learn": 3}  # With their arguments.
 LUCK = ("uniform", "normal", "beta")

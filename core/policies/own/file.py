@@ -15,8 +15,8 @@ from core.basics.storage import RESOURCES, read_text
 from core.engine.run import Reason
 from core.experiment import editing
 from core.experiment.model import Document
+from core.maths.parameters import Flag, Number
 from core.native.compiled import ARMS, OWN, Field
-from core.parameters import Flag, Number
 from core.policies import POLICY_KINDS
 from core.policies.base import Bounds, Heights, Term
 from core.policies.own.compiled import compiled_members

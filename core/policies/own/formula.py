@@ -12,10 +12,10 @@ from core.basics import limits
 from core.basics.problems import InputError, suggestion
 from core.engine.run import Reason
 from core.experiment.model import Values, World
-from core.luck import Luck, beta, gumbel, normal, split, uniform
-from core.maths import kl
+from core.maths.luck import Luck, beta, gumbel, normal, split, uniform
+from core.maths.parameters import Flag, Number, Text, parameters_of
+from core.maths.special import kl
 from core.native.compiled import OWN, inlined
-from core.parameters import Flag, Number, Text, parameters_of
 from core.policies.base import MEAN, Bounds, KeepsVariance, Policy, Term
 from core.policies.own.expression import RANDOM, VARIABLES, Translator, parse
 from core.policies.own.generated import generate

@@ -5,7 +5,7 @@ import math
 from types import ModuleType
 from typing import Any
 
-from core.maths import log_gamma
+from core.maths.special import log_gamma
 from core.native.compiled import inlined
 
 UNCOMPILABLE_MATH = (

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from core.engine.rule import Failure
 from core.engine.run import Reason
-from core.luck import Luck, normal, split, uniform
+from core.maths.luck import Luck, normal, split, uniform
 from core.native.calls import lane
 from core.native.compiled import Field
 from core.policies.base import Policy

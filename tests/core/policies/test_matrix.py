@@ -11,8 +11,8 @@ from core.engine.books import Books
 from core.engine.simulation import Simulation
 from core.experiment.resolve import resolve
 from core.live.track import Track
+from core.maths.parameters import LARGEST, Choice, Flag, Quantity, parameters_of
 from core.native.compiled import Field, declared
-from core.parameters import LARGEST, Choice, Flag, Quantity, parameters_of
 from core.policies import POLICY_KINDS, Policy
 from tests.helpers import document, known, log, result, standard_error, track
 

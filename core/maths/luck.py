@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from core import maths
 from core.basics.arrays import Floats
-from core.maths import log_gamma
+from core.maths import special
+from core.maths.special import log_gamma
 from core.native.compiled import inlined
 
 # Raise this whenever the same seed would give other numbers. Saved branches note it.
@@ -148,7 +148,7 @@ def beta(luck: Luck, a: float, b: float, hurried: bool) -> float:
 
 @inlined
 def gumbel(luck: Luck) -> float:
-    return -maths.log(-maths.log(uniform(luck)))
+    return -special.log(-special.log(uniform(luck)))
 
 
 @inlined

@@ -1,0 +1,1 @@
+"""Mathematics that knows nothing of bandits: functions, luck, evidence and parameters."""
