@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from core.arms import ARM_KINDS
 from core.experiment.editing import arm_of_kind
 from core.experiment.files import Source, save
+from core.world.distributions import ARM_KINDS
 
 PLAN = "plan --rates 0.030,0.033,0.036 --days 14 --visitors"
 COMMANDS = [

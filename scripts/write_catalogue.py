@@ -4,10 +4,10 @@ import re
 from itertools import groupby
 from pathlib import Path
 
-from core.arms import ARM_KINDS
 from core.maths.parameters import parameters_of
 from core.output.catalogue import default_text
 from core.policies import POLICY_KINDS, Policy
+from core.world.distributions import ARM_KINDS
 
 PAGE = Path(__file__).parents[1] / "docs/catalogue.md"
 

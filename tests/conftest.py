@@ -15,12 +15,12 @@ import pytest
 from hypothesis import settings
 
 import main
-from core.arms import ARM_KINDS, TableColumn
 from core.engine.loop import Loop
 from core.native import kernels
 from core.plan.draws import Binomials
 from core.plan.shares import Shares
 from core.policies import POLICY_KINDS
+from core.world.distributions import ARM_KINDS, TableColumn
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

@@ -19,7 +19,8 @@ from core.charts.chart import (
     spanning,
     upright,
 )
-from core.experiment.model import Contender, World
+from core.experiment.model import Contender
+from core.world.world import World
 
 MOST_BARS = 160
 

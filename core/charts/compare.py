@@ -7,7 +7,6 @@ import numpy as np
 
 from core.basics.arrays import Floats
 from core.basics.formatting import number, percent
-from core.batch.bounds import lai_robbins
 from core.batch.results import Measure, Result
 from core.charts.chart import (
     Axis,
@@ -26,6 +25,7 @@ from core.charts.chart import (
 )
 from core.charts.common import change_marks, policy_key, pulls_chart
 from core.maths.evidence import margin
+from core.world.bounds import lai_robbins
 
 POINTS = 160
 DOTS = 2400

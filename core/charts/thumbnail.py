@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from core.arms import Distribution
-from core.engine.sampling import sample
 from core.native import kernels
+from core.world.distributions import Distribution
+from core.world.sampling import sample
 
 BARS = 9
 PULLS = 600

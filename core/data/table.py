@@ -1,6 +1,5 @@
 """A reward table: row t holds what each column's arm pays in round t."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
@@ -12,18 +11,9 @@ from core.basics.problems import InputError, one_line
 from core.basics.storage import stamp
 from core.data.cells import is_number
 from core.data.sheet import Sheet, read_sheet
+from core.world.table import Table
 
 ROW_LABELS = {"", "round", "t", "time", "day", "date", "index", "id", "row", "#", "unnamed: 0"}
-
-
-@dataclass(frozen=True, eq=False)
-class Table:
-    names: list[str]
-    columns: Floats
-
-    @property
-    def rows(self) -> int:
-        return int(self.columns.shape[1])
 
 
 def read_table(path: Path) -> Table:

@@ -6,9 +6,7 @@ from math import inf, isnan
 
 import numpy as np
 
-from core.arms import Question
 from core.engine.books import Books
-from core.engine.drift import Motion, line, sine, walk
 from core.engine.records import (
     DrawnParameter,
     DriftingParameter,
@@ -18,10 +16,13 @@ from core.engine.records import (
     RuleAddresses,
     RunTotals,
 )
-from core.engine.run import Phase, Reason, Run, known_after
+from core.engine.run import Phase, Reason, Run
 from core.maths.luck import Luck, Purpose, below, luck_for
 from core.native.calls import address_of, at_round, attach, call, lane
 from core.native.compiled import Array, Records, Setting, WholeSetting
+from core.world.distributions import Question
+from core.world.drift import Motion, line, sine, walk
+from core.world.feedback import known_after
 
 NO_ARM = -1
 

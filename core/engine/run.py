@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from core.native.compiled import ARMS, Field, inlined
+from core.native.compiled import ARMS, Field
 from core.native.kernels import Kernel
 
 
@@ -41,12 +41,6 @@ class Phase(IntEnum):
     PICK = 3
     LEARN = 4
     RECOMMEND = 5
-
-
-@inlined
-def known_after(round: int, batch: int, delay: int) -> int:
-    """How many rounds' rewards a policy has, once that round is over."""
-    return max(0, round - round % batch - delay)
 
 
 class Run(Kernel):

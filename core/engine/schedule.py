@@ -8,9 +8,10 @@ import numpy as np
 
 from core.engine.books import Books
 from core.engine.records import DrawnParameter, DriftingParameter, Payer
-from core.experiment.model import Arm, Change, Draw, World
 from core.native import kernels
 from core.native.compiled import Arguments, Array, Setting, declared, pack, per_class
+from core.world.arm import Arm, Change, Draw
+from core.world.world import World
 
 
 @per_class

@@ -16,12 +16,14 @@ from core.engine.records import LatePull, LogRow, RuleAddresses, RunTotals
 from core.engine.rule import Failure, StateError
 from core.engine.schedule import Schedule, most_parameters
 from core.engine.sizes import books_rows, queue_rounds, rule_rows
-from core.experiment.model import Branch, Change, Contender, Draw, World
+from core.experiment.model import Branch, Contender
 from core.maths.luck import run_keys
 from core.native import kernels
 from core.native.calls import prototype
 from core.native.compiled import Arguments, pack
 from core.policies import Policy
+from core.world.arm import Change, Draw
+from core.world.world import World
 
 Log = Rows
 Flag = NDArray[np.int64]

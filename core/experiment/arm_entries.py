@@ -4,12 +4,13 @@ from math import isclose
 from string import ascii_uppercase
 from typing import Any
 
-from core.arms import ARM_KINDS, Distribution
 from core.basics import limits
-from core.engine.drift import Drift, Motion
 from core.experiment.entries import Entry
-from core.experiment.model import Arm, Change, Document, Draw, History
+from core.experiment.model import Document
 from core.maths.parameters import LARGEST, Name, Number, Parameter, Quantity, Whole, parameters_of
+from core.world.arm import Arm, Change, Draw, History
+from core.world.distributions import ARM_KINDS, Distribution
+from core.world.drift import Drift, Motion
 
 NAME = Name("", "What it is called")
 COUNT = Whole(1, "How many such arms there are", low=1, high=limits.ARMS)

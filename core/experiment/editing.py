@@ -6,7 +6,6 @@ An edit that replaces an item of a list does so with `in_place_of`, or the item 
 from collections.abc import Sequence
 from typing import Any
 
-from core.arms import ARM_KINDS, Distribution
 from core.basics import limits
 from core.basics.problems import Place, one_line
 from core.experiment.arm_entries import NAME, ROUND, arm_names, drifting_parameter, group_names
@@ -15,6 +14,7 @@ from core.experiment.origins import in_place_of
 from core.experiment.policy_entries import policy_names
 from core.experiment.resolve import FORMAT
 from core.maths.parameters import LARGEST, Number, parameters_of
+from core.world.distributions import ARM_KINDS, Distribution
 
 
 def new_document() -> Document:

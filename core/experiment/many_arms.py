@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from core.arms import ARM_KINDS
 from core.basics import limits
 from core.basics.problems import InputError
 from core.data.sheet import pasted_rows
 from core.experiment.editing import arm_of_kind
 from core.experiment.model import Document
 from core.maths.parameters import parameters_of
+from core.world.distributions import ARM_KINDS
 
 # The kinds that a single number describes well enough, and which number that is.
 CENTRES = {

@@ -7,10 +7,12 @@ from core.basics.formatting import shortened
 from core.basics.problems import InputError, one_line
 from core.experiment.arm_entries import NAME, ROUND, check_arm
 from core.experiment.entries import Entry
-from core.experiment.model import Branch, Change, Contender, Document, World
+from core.experiment.model import Branch, Contender, Document
 from core.maths.luck import STREAMS_VERSION
 from core.maths.parameters import Automatic, Flag, Number, Text, Whole, parameters_of
 from core.policies import POLICY_KINDS, Policy
+from core.world.arm import Change
+from core.world.world import World
 
 ENABLED = Flag(True, "Whether it takes part")
 RUN = Whole(1, "The run", low=1, high=limits.RUNS)

@@ -3,15 +3,17 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.arms import TableColumn
 from core.basics import limits
 from core.basics.problems import InputError, Problem, one_line
 from core.data.table import read_table
 from core.experiment.arm_entries import read_arms
 from core.experiment.entries import Entry
-from core.experiment.model import Arm, Document, Experiment, World
+from core.experiment.model import Document, Experiment
 from core.experiment.policy_entries import read_branches, read_policies
 from core.maths.parameters import Parameter, Text, Whole
+from core.world.arm import Arm
+from core.world.distributions import TableColumn
+from core.world.world import World
 
 FORMAT = 1
 SETTINGS: dict[str, Parameter] = {

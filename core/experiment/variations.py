@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from core.arms import ARM_KINDS
 from core.basics import limits
 from core.basics.problems import InputError, Place, one_line, suggestion
 from core.basics.typed_numbers import read_numbers
@@ -15,6 +14,7 @@ from core.experiment.model import Document
 from core.experiment.policy_entries import policy_kind, policy_names
 from core.experiment.resolve import FEEDBACK, SETTINGS
 from core.maths.parameters import Choice, Flag, Parameter, Quantity, Whole, parameters_of
+from core.world.distributions import ARM_KINDS
 
 RANGE = re.compile(r"([^:]+):([^:]+):\s*(\d+)\s*(:\s*log)?", re.IGNORECASE)
 

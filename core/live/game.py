@@ -6,9 +6,10 @@ import numpy as np
 
 from core.basics.arrays import Floats
 from core.engine.simulation import Simulation
-from core.experiment.model import Contender, World
+from core.experiment.model import Contender
 from core.live.session import Session
 from core.policies.baselines import RoundRobin
+from core.world.world import World
 
 PLAYER = "You"
 # Every pull is forced, so any rule that fits all worlds will do.

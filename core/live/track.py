@@ -17,8 +17,9 @@ from core.engine.loop import NO_ARM
 from core.engine.records import LogRow
 from core.engine.simulation import Log, RuleError, Simulation, State
 from core.engine.sizes import run_needs
-from core.experiment.model import Branch, Contender, World
+from core.experiment.model import Branch, Contender
 from core.live.explanation import Explanation
+from core.world.world import World
 
 STATES_KEPT = 16  # The fewest that a long run holds: checkpoints, recent states and its own.
 OVERVIEW_ROWS = 16_384

@@ -12,7 +12,8 @@ from core.basics.typed_numbers import read_number, read_numbers
 from core.native.compiled import OWN, Array, Attribute, Setting, declared, per_class
 
 if TYPE_CHECKING:
-    from core.experiment.model import Values, World
+    from core.world.arm import Values
+    from core.world.world import World
 
 T = TypeVar("T")
 

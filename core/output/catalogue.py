@@ -1,10 +1,10 @@
 """What the program offers, from the declarations: for `list` and the docs."""
 
-from core.arms import ARM_KINDS
 from core.experiment.files import example_names, open_example
 from core.maths.parameters import Automatic, Parameter, parameters_of
 from core.output.records import Record
 from core.policies import POLICY_KINDS
+from core.world.distributions import ARM_KINDS
 
 
 def default_text(parameter: Parameter) -> str:

@@ -10,13 +10,13 @@ import numpy as np
 
 from core.basics.arrays import Floats
 from core.basics.memory import check_memory
-from core.experiment.model import Draw
 from core.native import kernels
 from core.plan.designs import Day, Design, play
 from core.plan.draws import Binomials, Draws, Scenario
 from core.plan.model import Plan
 from core.plan.power import Power, largest_z
 from core.plan.shares import Shares
+from core.world.arm import Draw
 
 WANTED_POWER = 0.8
 DAYS_SEARCHED = 90

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.basics.arrays import Floats
-from core.engine.run import known_after
 from core.plan.draws import Draws
 from core.plan.model import Plan
 from core.plan.shares import thompson_shares
 from core.policies.best_arm import TopTwoThompson
+from core.world.feedback import known_after
 
 
 class Design(StrEnum):

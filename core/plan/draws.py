@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.basics.arrays import Floats
-from core.engine.sampling import sample
-from core.experiment.model import Draw
 from core.maths.luck import Purpose, large_binomial, luck_for, run_keys, split
 from core.native import kernels
 from core.native.calls import attach, prototype
 from core.native.compiled import Arguments, Array
 from core.plan.model import Plan
+from core.world.arm import Draw
+from core.world.sampling import sample
 
 Lucks = NDArray[np.uint64]
 

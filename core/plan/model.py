@@ -6,14 +6,16 @@ from math import pi, sin
 
 import numpy as np
 
-from core.arms import Bernoulli, Beta
 from core.basics import limits
 from core.basics.problems import InputError
 from core.experiment.arm_entries import default_name
 from core.experiment.entries import Entry
-from core.experiment.model import Document, Draw, World
+from core.experiment.model import Document
 from core.experiment.resolve import SETTINGS
 from core.maths.parameters import Number, Numbers, Parameter, Whole
+from core.world.arm import Draw
+from core.world.distributions import Bernoulli, Beta
+from core.world.world import World
 
 CONTROL = re.compile(r"\b(control|ctrl|baseline|original|kontrolle)\b|コントロール", re.IGNORECASE)
 

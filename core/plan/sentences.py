@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 from core.basics import limits
 from core.basics.formatting import counted, listed, number, percent
-from core.experiment.model import Draw
 from core.maths.evidence import Strength
 from core.plan.assess import Assessment
 from core.plan.designs import Design
 from core.plan.model import Plan
 from core.plan.power import FEWEST_COUNTED_RUNS, Power
 from core.plan.verdict import Ranking, Verdict
+from core.world.arm import Draw
 
 TITLES = {
     Design.EVEN_SPLIT: "Even split",

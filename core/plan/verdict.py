@@ -6,11 +6,11 @@ from itertools import permutations
 from math import ceil, hypot, sqrt
 
 from core.basics import limits
-from core.experiment.model import Draw
 from core.maths.evidence import RISK, Lead, Strength
 from core.plan.assess import Assessment
 from core.plan.designs import Design
 from core.plan.model import Plan
+from core.world.arm import Draw
 
 RISK_PER_RIVAL = RISK / (len(Design) - 1)
 

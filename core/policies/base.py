@@ -17,7 +17,8 @@ from core.maths.parameters import Automatic, Choice, Number, parameters_of
 from core.native.compiled import ARMS, Array, Field, inlined
 
 if TYPE_CHECKING:
-    from core.experiment.model import Values, World
+    from core.world.arm import Values
+    from core.world.world import World
 
 POLICY_KINDS: dict[str, type[Policy]] = {}
 

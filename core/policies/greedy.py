@@ -7,11 +7,12 @@ import numpy as np
 
 from core.basics.arrays import Floats
 from core.engine.run import Reason
-from core.experiment.model import Values, World
 from core.maths.luck import below, uniform
 from core.maths.parameters import Number
 from core.native.compiled import Field
 from core.policies.base import Chances, Policy, Term
+from core.world.arm import Values
+from core.world.world import World
 
 
 class Greedy(Policy):

@@ -7,11 +7,12 @@ import numpy as np
 
 from core.basics.arrays import Floats
 from core.engine.run import Reason
-from core.experiment.model import Values, World
 from core.maths.luck import binomial, gumbel
 from core.maths.parameters import Flag, Number
 from core.native.compiled import ARMS, Field, WholeSetting
 from core.policies.base import CHANCE, MEAN, Bounds, Policy, Sampling, Term, reward_scale
+from core.world.arm import Values
+from core.world.world import World
 
 FAMILY = "Randomised"
 SUTTON_BARTO = "Sutton & Barto 2018, Reinforcement Learning: An Introduction, chapter 2"

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.basics.formatting import number
 from core.charts.thumbnail import thumbnail
-from core.experiment.model import Arm
+from core.world.arm import Arm
 from gui.theme import theme
 from gui.widgets.controls import described
 

@@ -4,13 +4,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from core.arms import ARM_KINDS, Distribution
 from core.basics.formatting import number
 from core.basics.problems import Place, Problem
 from core.experiment import editing
 from core.experiment.arm_entries import COUNT, DRAWS, DRIFTS, HISTORY, ROUND, drifting_parameter
-from core.experiment.model import Arm
 from core.maths.parameters import Number, Parameter, parameters_of
+from core.world.arm import Arm
+from core.world.distributions import ARM_KINDS, Distribution
 from gui.model import Model
 from gui.setup.arm_picture import ArmPicture
 from gui.setup.fields import Form

@@ -6,7 +6,6 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QTextEdit
 
-from core.arms import ARM_KINDS
 from core.basics import limits
 from core.basics.formatting import counted
 from core.experiment import editing
@@ -15,6 +14,7 @@ from core.experiment.policy_entries import policy_names
 from core.experiment.resolve import FEEDBACK, SETTINGS, TABLE_FILE
 from core.policies import Policy
 from core.policies.own.formula import Formula
+from core.world.distributions import ARM_KINDS
 from gui.model import Model
 from gui.setup.arm_row import ArmRow
 from gui.setup.fields import Complaints, TypedField

@@ -6,11 +6,11 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QFrame, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
-from core.experiment.model import World
 from core.experiment.policy_entries import default_values
 from core.maths.parameters import parameters_of
 from core.output.catalogue import default_text
 from core.policies import POLICY_KINDS, Policy
+from core.world.world import World
 from gui.shell.dialogs import present
 from gui.widgets.controls import (
     button,

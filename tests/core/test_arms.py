@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-from core.arms import ARM_KINDS
 from core.basics.problems import InputError
 from core.experiment import many_arms
 from core.maths import special
+from core.world.distributions import ARM_KINDS
 from tests.helpers import experiment, log, result, track
 
 CASES = [

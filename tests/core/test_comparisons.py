@@ -3,7 +3,6 @@ import pytest
 from scipy import stats
 
 from core.basics.problems import InputError
-from core.batch.bounds import lai_robbins
 from core.batch.chunks import Job
 from core.batch.results import summarise
 from core.batch.runner import Batch
@@ -12,6 +11,7 @@ from core.batch.verdicts import compare
 from core.experiment.files import Source
 from core.experiment.variations import read_variation
 from core.live.track import Track
+from core.world.bounds import lai_robbins
 from tests.helpers import document, experiment, result, results
 
 RANDOM = {"kind": "epsilon-greedy", "epsilon": 1}

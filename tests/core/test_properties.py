@@ -9,7 +9,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.arms import ARM_KINDS
 from core.basics.problems import InputError
 from core.experiment import editing, files
 from core.experiment.files import Source
@@ -17,6 +16,7 @@ from core.experiment.resolve import resolve
 from core.experiment.writing import AS_IT_WAS
 from core.maths.parameters import Choice, Flag, Numbers, Quantity, Whole, parameters_of
 from core.policies import POLICY_KINDS
+from core.world.distributions import ARM_KINDS
 from tests.helpers import document, experiment, results
 
 # The longest look-aheads are valid, but would make each example take seconds.

@@ -6,10 +6,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea
 
-from core.arms import ARM_KINDS
 from core.charts.chart import Line
 from core.live.breakpoints import Condition
 from core.policies import POLICY_KINDS
+from core.world.distributions import ARM_KINDS
 from gui.setup.many_arms import PASTED, ManyArmsDialog
 from gui.setup.policy_picker import HelpCard, PolicyPicker
 from tests.helpers import document, track

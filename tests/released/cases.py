@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from core.arms import ARM_KINDS
 from core.experiment.resolve import resolve
 from core.live.session import Session
 from core.policies import POLICY_KINDS
+from core.world.distributions import ARM_KINDS
 from tests.helpers import document, known
 
 FOLDER = Path(__file__).parent

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from core.arms import Distribution, Question
 from core.basics.arrays import Floats
 from core.maths.luck import run_keys, split
 from core.native import kernels
 from core.native.calls import prototype
 from core.native.compiled import Arguments
+from core.world.distributions import Distribution, Question
 
 
 def sample(distribution: Distribution, count: int, seed: int = 0, stream: int = 0) -> Floats:

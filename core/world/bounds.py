@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from core.arms import Bernoulli, Gaussian
-from core.experiment.model import World
+from core.world.distributions import Bernoulli, Gaussian
+from core.world.world import World
 
 
 def lai_robbins(world: World) -> float | None:

@@ -1,0 +1,131 @@
+"""One arm of an experiment: its kind, its parameters, and how they vary."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+from core.world.distributions import Bernoulli, Distribution
+from core.world.drift import Drift, Motion
+
+if TYPE_CHECKING:
+    pass
+
+Values = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Draw:
+    """A parameter drawn afresh for each run and arm."""
+
+    kind: type[Distribution]
+    values: Values
+
+    @property
+    def distribution(self) -> Distribution:
+        return self.kind(self.values)
+
+
+@dataclass(frozen=True)
+class History:
+    pulls: int = 0
+    reward: float = 0.0
+    sd: float | None = None
+
+
+@dataclass(frozen=True)
+class Change:
+    round: int
+    values: Values
+
+
+@dataclass(frozen=True)
+class Arm:
+    name: str
+    kind: type[Distribution]
+    values: Values
+    history: History = History()
+    changes: tuple[Change, ...] = ()
+    drift: Drift | None = None
+
+    @property
+    def steady(self) -> bool:
+        """Whether it is the same in every round of every run."""
+        return not (self.differs_by_run or self.changes or self.drift)
+
+    @property
+    def differs_by_run(self) -> bool:
+        walks = self.drift is not None and self.drift.motion is Motion.WALK
+        return walks or any(isinstance(value, Draw) for value in self.values.values())
+
+    @property
+    def history_squares(self) -> float | None:
+        """The history's sum of squared deviations, if it can be known."""
+        pulls, total, sd = self.history.pulls, self.history.reward, self.history.sd
+        if sd is not None or pulls <= 1:
+            return (sd or 0.0) ** 2 * max(pulls - 1, 0)
+        return total * (1 - total / pulls) if self.kind is Bernoulli else None
+
+    def named(self, name: str) -> Arm:
+        """A twin that shares the distributions already worked out, which may be large."""
+        twin = copy(self)
+        object.__setattr__(twin, "name", name)
+        return twin
+
+    def stages(self) -> list[Values]:
+        """Its parameters at the start, and after each change."""
+        stages = [self.values]
+        for change in self.changes:
+            stages.append({**stages[-1], **change.values})
+        return stages
+
+    @cached_property
+    def typical(self) -> list[Distribution]:
+        """Its distribution at each stage, with drawn parameters at their means."""
+        return [
+            self.kind(
+                {
+                    name: value.distribution.expectation() if isinstance(value, Draw) else value
+                    for name, value in stage.items()
+                }
+            )
+            for stage in self.stages()
+        ]
+
+    def reaches(self, stage: Values, likely: bool = False) -> dict[str, tuple[Any, ...]]:
+        """The extremes to which draws and drift can take each parameter of a stage."""
+        reaches: dict[str, tuple[Any, ...]] = {}
+        for name, value in stage.items():
+            if isinstance(value, Draw):
+                drawn = value.distribution
+                reaches[name] = drawn.likely_range() if likely else drawn.support()
+            else:
+                reaches[name] = (value,)
+        if self.drift:
+            reaches[self.drift.parameter] = self.drift.reach(reaches[self.drift.parameter])
+        return reaches
+
+    def _corners(self, likely: bool) -> list[Distribution]:
+        return [
+            self.kind(dict(zip(stage, corner, strict=True)))
+            for stage in self.stages()
+            for corner in product(*self.reaches(stage, likely).values())
+        ]
+
+    @cached_property
+    def extremes(self) -> list[Distribution]:
+        """Its distribution with the parameters at each combination of their extremes."""
+        return self.typical if self.steady else self._corners(likely=False)
+
+    def mean_range(self) -> tuple[float, float]:
+        """The least and the most that its true mean can be, in all but negligibly few runs."""
+        means = [corner.expectation() for corner in self._corners(likely=True)]
+        return min(means), max(means)
+
+    def support(self) -> tuple[float, float]:
+        lows, highs = zip(*(extreme.support() for extreme in self.extremes), strict=True)
+        return min(lows), max(highs)

@@ -1,0 +1,113 @@
+"""All that the policies of an experiment face."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import isfinite
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from core.maths.parameters import LARGEST
+from core.world.arm import Arm, Change
+from core.world.feedback import known_after
+
+if TYPE_CHECKING:
+    from core.world.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class World:
+    """All that policies face. Equal worlds give the same runs, whatever their arms are called."""
+
+    arms: tuple[Arm, ...]
+    rounds: int
+    seed: int = 1
+    batch: int = 1
+    delay: int = 0
+    table: Table | None = None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, World) and self._essence == other._essence
+
+    def __hash__(self) -> int:
+        return hash((self.rounds, self.seed, len(self.arms)))
+
+    @cached_property
+    def _essence(self) -> tuple[Any, ...]:
+        arms = self.table or [(a.kind, a.values, a.history, a.changes, a.drift) for a in self.arms]
+        return self.table, self.rounds, self.seed, self.batch, self.delay, arms
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [arm.name for arm in self.arms]
+
+    @cached_property
+    def groups(self) -> list[tuple[Arm, list[int]]]:
+        """Each distinct arm, with the places of its twins. An entry's `count` makes twins."""
+        groups: dict[tuple[int, int], tuple[Arm, list[int]]] = {}
+        for index, arm in enumerate(self.arms):
+            groups.setdefault((id(arm.values), id(arm.changes)), (arm, []))[1].append(index)
+        return list(groups.values())
+
+    @cached_property
+    def unbounded_arm(self) -> Arm | None:
+        """An arm that can pay outside [0, 1], if there is one."""
+        supports = ((arm, *arm.support()) for arm, _ in self.groups)
+        return next((arm for arm, low, high in supports if low < 0 or high > 1), None)
+
+    @cached_property
+    def arm_with_history(self) -> Arm | None:
+        return next((arm for arm in self.arms if arm.history.pulls), None)
+
+    @cached_property
+    def reward_scale(self) -> float:
+        if not self.unbounded_arm:
+            return 1.0
+        stages = [stage for arm, _ in self.groups for stage in arm.typical]
+        # A tail too heavy to have an sd counts by its mean.
+        sizes = (s.deviation() if isfinite(s.deviation()) else s.expectation() for s in stages)
+        noise = 2 * max(sizes)
+        return noise or max(abs(stage.expectation()) for stage in stages) or 1.0
+
+    @cached_property
+    def regret_span(self) -> float | None:
+        """The most by which the regrets of two runs can differ.
+
+        None leaves that to what always pulling the worst arm costs: either that is the most, as
+        the true means are the same in every run, or nothing bounds them.
+        """
+        if self.table:
+            return float(np.ptp(self.table.columns[:, : self.rounds], axis=0).sum())
+        if not any(arm.differs_by_run for arm, _ in self.groups):
+            return None
+        widest_gap = float(np.ptp([arm.mean_range() for arm, _ in self.groups]))
+        return self.rounds * widest_gap if widest_gap < LARGEST / 2 else None
+
+    @cached_property
+    def moves(self) -> bool:
+        """Whether the true means change within a run."""
+        return any(arm.changes or arm.drift for arm in self.arms)
+
+    @cached_property
+    def change_rounds(self) -> list[int]:
+        rounds = {change.round for arm, _ in self.groups for change in arm.changes}
+        return sorted(round for round in rounds if 1 < round <= self.rounds)
+
+    @property
+    def late(self) -> bool:
+        return self.batch > 1 or self.delay > 0
+
+    @property
+    def regret_label(self) -> str:
+        return "Regret against the best column" if self.table else "Regret"
+
+    def known_after(self, round: int) -> int:
+        return known_after(round, self.batch, self.delay)
+
+    def changed(self, index: int, change: Change) -> World:
+        arm = self.arms[index]
+        changes = tuple(sorted((*arm.changes, change), key=lambda each: each.round))
+        arms = (*self.arms[:index], replace(arm, changes=changes), *self.arms[index + 1 :])
+        return replace(self, arms=arms)
