@@ -88,7 +88,7 @@ Theme = StrEnum("Theme", ["light", "dark"])
 
 def _open(file: str, policy_files: list[Path] | None, **overrides: int | None) -> "Source":
     from core.experiment.files import open_experiment
-    from core.policies.own.file import load_into
+    from core.experiment.policy_files import load_into
 
     source = open_experiment(file).overridden(**overrides)
     paths = tuple(policy_files or ())

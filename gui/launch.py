@@ -36,7 +36,7 @@ def open_window(file: str | None, policy_files: list[Path]) -> int:
     from core.experiment.files import FIRST_EXAMPLE, open_example, open_experiment
 
     source = open_experiment(file) if file else open_example(FIRST_EXAMPLE)
-    from core.policies.own.file import load_into
+    from core.experiment.policy_files import load_into
 
     source = replace(source, document=load_into(source.document, policy_files))
     app = _application()

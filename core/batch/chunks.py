@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from core.basics.arrays import Floats, Rows
 from core.engine.simulation import Flag, Simulation
 from core.engine.sizes import run_needs
-from core.experiment.model import Contender
 from core.native.calls import MOST_LANES
+from core.policies.contender import Contender
 from core.world.world import World
 
 BLOCK_BYTES = 32 * 2**20

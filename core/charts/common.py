@@ -19,7 +19,7 @@ from core.charts.chart import (
     spanning,
     upright,
 )
-from core.experiment.model import Contender
+from core.policies.contender import Contender
 from core.world.world import World
 
 MOST_BARS = 160

@@ -5,8 +5,8 @@ import traceback
 
 import numpy as np
 
-from core.engine.rule import Failure, Rule, StateError
 from core.native.calls import prototype
+from core.policies.rule import Failure, Rule, StateError
 
 
 class Interpreter:

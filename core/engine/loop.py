@@ -16,10 +16,10 @@ from core.engine.records import (
     RuleAddresses,
     RunTotals,
 )
-from core.engine.run import Phase, Reason, Run
 from core.maths.luck import Luck, Purpose, below, luck_for
 from core.native.calls import address_of, at_round, attach, call, lane
 from core.native.compiled import Array, Records, Setting, WholeSetting
+from core.policies.run import Phase, Reason, Run
 from core.world.distributions import Question
 from core.world.drift import Motion, line, sine, walk
 from core.world.feedback import known_after

@@ -10,18 +10,19 @@ from numpy.typing import NDArray
 
 from core.basics.arrays import Floats, Rows
 from core.basics.problems import InputError
+from core.engine.branch import Branch
 from core.engine.interpreter import Interpreter
 from core.engine.loop import NO_ARM, Loop, Task
 from core.engine.records import LatePull, LogRow, RuleAddresses, RunTotals
-from core.engine.rule import Failure, StateError
 from core.engine.schedule import Schedule, most_parameters
 from core.engine.sizes import books_rows, queue_rounds, rule_rows
-from core.experiment.model import Branch, Contender
 from core.maths.luck import run_keys
 from core.native import kernels
 from core.native.calls import prototype
 from core.native.compiled import Arguments, pack
 from core.policies import Policy
+from core.policies.contender import Contender
+from core.policies.rule import Failure, StateError
 from core.world.arm import Change, Draw
 from core.world.world import World
 

@@ -2,44 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from core.basics.problems import InputError, suggestion
-from core.world.arm import Values
+from core.engine.branch import Branch
+from core.policies.contender import Contender
 from core.world.world import World
 
 if TYPE_CHECKING:
-    from core.policies import Policy
+    pass
 
 Document = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Contender:
-    """A policy with its parameters. Its name and its place in the file do not affect its runs."""
-
-    kind: type[Policy]
-    values: Values
-    name: str = field(default="", compare=False)
-    entry: int = field(default=0, compare=False)
-
-
-@dataclass(frozen=True)
-class Branch:
-    """One policy's run, with something different from one round on."""
-
-    run: int
-    round: int
-    policy: Contender
-    arm: int | None = None
-    reward: float | None = None
-    parameters: Values = field(default_factory=dict)
-    changed_arm: int | None = None
-    arm_parameters: Values = field(default_factory=dict)
-    name: str = field(default="", compare=False)
-    entry: int = field(default=0, compare=False)
-    same_streams: bool = field(default=True, compare=False)
 
 
 @dataclass(frozen=True)

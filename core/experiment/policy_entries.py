@@ -5,12 +5,14 @@ from typing import Any
 from core.basics import limits
 from core.basics.formatting import shortened
 from core.basics.problems import InputError, one_line
+from core.engine.branch import Branch
 from core.experiment.arm_entries import NAME, ROUND, check_arm
 from core.experiment.entries import Entry
-from core.experiment.model import Branch, Contender, Document
+from core.experiment.model import Document
 from core.maths.luck import STREAMS_VERSION
 from core.maths.parameters import Automatic, Flag, Number, Text, Whole, parameters_of
 from core.policies import POLICY_KINDS, Policy
+from core.policies.contender import Contender
 from core.world.arm import Change
 from core.world.world import World
 

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from core.basics.formatting import number
 from core.engine.loop import NO_ARM
-from core.engine.run import Event, Reason
 from core.engine.simulation import Log
 from core.live.explanation import event_text
 from core.live.track import Track
+from core.policies.run import Event, Reason
 
 
 class Condition(Enum):

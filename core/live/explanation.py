@@ -9,10 +9,10 @@ import numpy as np
 
 from core.basics.arrays import Floats
 from core.basics.formatting import counted, listed, number
-from core.engine.run import Event, Reason
 from core.maths.posteriors import FAMILIES, Beliefs
 from core.native.compiled import OWN, Field, declared
 from core.policies.base import Policy, Posteriors
+from core.policies.run import Event, Reason
 from core.world.world import World
 
 REASON_WORDS = {

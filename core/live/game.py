@@ -6,9 +6,9 @@ import numpy as np
 
 from core.basics.arrays import Floats
 from core.engine.simulation import Simulation
-from core.experiment.model import Contender
 from core.live.session import Session
 from core.policies.baselines import RoundRobin
+from core.policies.contender import Contender
 from core.world.world import World
 
 PLAYER = "You"

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from time import perf_counter
 
+from core.engine.branch import Branch
 from core.engine.simulation import RuleError
-from core.experiment.model import Branch, Contender, Experiment
+from core.experiment.model import Experiment
 from core.live.breakpoints import Breakpoint
 from core.live.track import Track, check_room
+from core.policies.contender import Contender
 
 FIRST_STRIDE = 32
 LONGEST_STRIDE = 32_768

@@ -13,12 +13,13 @@ import numpy as np
 
 from core.basics.arrays import Floats
 from core.basics.memory import check_memory
+from core.engine.branch import Branch
 from core.engine.loop import NO_ARM
 from core.engine.records import LogRow
 from core.engine.simulation import Log, RuleError, Simulation, State
 from core.engine.sizes import run_needs
-from core.experiment.model import Branch, Contender
 from core.live.explanation import Explanation
+from core.policies.contender import Contender
 from core.world.world import World
 
 STATES_KEPT = 16  # The fewest that a long run holds: checkpoints, recent states and its own.

@@ -6,11 +6,11 @@ pulled arms are judged fairly.
 
 from math import inf, sqrt
 
-from core.engine.run import Reason
 from core.maths.parameters import Number
 from core.native.compiled import ARMS, Field
 from core.policies.base import CHANCE, Sampling, Term, ln
 from core.policies.randomised import WEIGHT, Weighted
+from core.policies.run import Reason
 
 LOSS = Term("loss", "What it reckons the arm would have missed, had it always been pulled")
 BY_LOSS = {

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 import numpy as np
 
 from core.basics.arrays import Floats
-from core.engine.rule import Rule
-from core.engine.run import Reason
 from core.maths.luck import Luck, Purpose, luck_for, uniform
 from core.maths.parameters import Automatic, Choice, Number, parameters_of
 from core.native.compiled import ARMS, Array, Field, inlined
+from core.policies.rule import Rule
+from core.policies.run import Reason
 
 if TYPE_CHECKING:
     from core.world.arm import Values

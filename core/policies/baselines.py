@@ -2,10 +2,10 @@
 
 from math import ceil
 
-from core.engine.run import Reason
 from core.maths.parameters import Automatic, Whole
 from core.native.compiled import Field
 from core.policies.base import CHANCE, MEAN, Bounds, Chances, Policy, Sampling, Term
+from core.policies.run import Reason
 
 FAMILY = "Baselines"
 

@@ -3,12 +3,12 @@
 from math import inf, isnan, sqrt
 from typing import ClassVar
 
-from core.engine.run import Reason
 from core.maths.luck import Luck, Purpose, beta, luck_for, normal, uniform
 from core.maths.parameters import Number
 from core.maths.special import beta_bound
 from core.native.compiled import ARMS, Field, inlined
 from core.policies.base import KeepsVariance, Picture, Policy, Posteriors, Term
+from core.policies.run import Reason
 
 A = Term("a", "The prior's alpha plus the successes")
 B = Term("b", "The prior's beta plus the failures")

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from math import inf, log, sqrt
 
-from core.engine.run import Event, Reason
 from core.maths.luck import split, uniform
 from core.maths.parameters import Number, Whole
 from core.native.compiled import ARMS, Field
 from core.policies.base import MEAN, Bounds, Policy, Term
 from core.policies.bayesian import PosteriorSampler
+from core.policies.run import Event, Reason
 
 FAMILY = "Finding the best arm"
 

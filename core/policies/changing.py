@@ -2,13 +2,13 @@
 
 from math import ceil, inf, log, sqrt
 
-from core.engine.run import Event, Reason
 from core.maths.luck import below, uniform
 from core.maths.parameters import Automatic, Number, Whole
 from core.maths.special import kl
 from core.native.compiled import ARMS, Field, WholeSetting, inlined
 from core.policies.base import Policy, ln
 from core.policies.bayesian import PosteriorSampler
+from core.policies.run import Event, Reason
 from core.policies.ucb import DivergenceBonus, SquareRootBonus
 from core.world.arm import Values
 from core.world.world import World

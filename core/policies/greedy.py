@@ -6,11 +6,11 @@ from typing import ClassVar
 import numpy as np
 
 from core.basics.arrays import Floats
-from core.engine.run import Reason
 from core.maths.luck import below, uniform
 from core.maths.parameters import Number
 from core.native.compiled import Field
 from core.policies.base import Chances, Policy, Term
+from core.policies.run import Reason
 from core.world.arm import Values
 from core.world.world import World
 

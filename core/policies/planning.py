@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from core.basics.arrays import Floats
-from core.engine.run import Reason
 from core.maths.luck import beta, split
 from core.maths.parameters import Automatic, Number, Whole
 from core.native.compiled import ARMS, Array, Field, WholeSetting
 from core.policies.base import CHANCE, Posteriors, Sampling, Term
 from core.policies.bayesian import POSTERIOR, A, B, BetaPosterior
+from core.policies.run import Reason
 from core.world.arm import Values
 from core.world.distributions import Bernoulli
 from core.world.world import World

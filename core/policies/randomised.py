@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from core.basics.arrays import Floats
-from core.engine.run import Reason
 from core.maths.luck import binomial, gumbel
 from core.maths.parameters import Flag, Number
 from core.native.compiled import ARMS, Field, WholeSetting
 from core.policies.base import CHANCE, MEAN, Bounds, Policy, Sampling, Term, reward_scale
+from core.policies.run import Reason
 from core.world.arm import Values
 from core.world.world import World
 

@@ -3,7 +3,6 @@
 from math import inf, sqrt
 from typing import ClassVar
 
-from core.engine.run import Reason
 from core.maths.parameters import Choice, Number
 from core.maths.special import kl, kl_bound, log
 from core.native.compiled import Field
@@ -19,6 +18,7 @@ from core.policies.base import (
     ln,
     reward_scale,
 )
+from core.policies.run import Reason
 
 AUER = "Auer, Cesa-Bianchi & Fischer 2002, Finite-time Analysis of the Multiarmed Bandit Problem"
 

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.engine.run import Reason
 from core.engine.simulation import Simulation
 from core.live import track as track_module
 from core.live.breakpoints import Breakpoint, Condition
 from core.live.game import Game
 from core.live.session import Session
+from core.policies.run import Reason
 from tests.helpers import experiment, known, results, track
 
 THREE = ({"kind": "epsilon-greedy", "epsilon": 0.05}, "ucb1", "thompson")

@@ -4,7 +4,6 @@ import ast
 import linecache
 import math
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -12,9 +11,6 @@ from typing import Any
 from core.basics import limits
 from core.basics.problems import InputError
 from core.basics.storage import RESOURCES, read_text
-from core.engine.run import Reason
-from core.experiment import editing
-from core.experiment.model import Document
 from core.maths.parameters import Flag, Number
 from core.native.compiled import ARMS, OWN, Field
 from core.policies import POLICY_KINDS
@@ -24,6 +20,7 @@ from core.policies.own.declarations import Declarations, read_declarations
 from core.policies.own.generated import generate
 from core.policies.own.scripted import Scripted
 from core.policies.own.uncompiled import Uncompiled, uncompiled_members
+from core.policies.run import Reason
 
 TEMPLATE = RESOURCES / "policy_template.py"
 
@@ -38,16 +35,6 @@ def load(path: Path) -> type[Scripted]:
         raise InputError(f'{path.name}: "{policy.kind}" is a built-in kind. Set another `kind`')
     POLICY_KINDS[policy.kind] = policy
     return policy
-
-
-def load_into(document: Document, paths: Sequence[Path]) -> Document:
-    """Load the files, and add an entry for each policy that the document does not yet use."""
-    for policy in map(load, paths):
-        if editing.is_editable(document):
-            used = (str(entry.get("kind")).lower() for entry in document.get("policies", []))
-            if policy.kind not in used:
-                document = editing.insert(document, "policies", [{"kind": policy.kind}])
-    return document
 
 
 @lru_cache(maxsize=64)

@@ -10,7 +10,6 @@ import numpy as np
 
 from core.basics import limits
 from core.basics.problems import InputError, suggestion
-from core.engine.run import Reason
 from core.maths.luck import Luck, beta, gumbel, normal, split, uniform
 from core.maths.parameters import Flag, Number, Text, parameters_of
 from core.maths.special import kl
@@ -18,6 +17,7 @@ from core.native.compiled import OWN, inlined
 from core.policies.base import MEAN, Bounds, KeepsVariance, Policy, Term
 from core.policies.own.expression import RANDOM, VARIABLES, Translator, parse
 from core.policies.own.generated import generate
+from core.policies.run import Reason
 from core.world.arm import Values
 from core.world.world import World
 

@@ -4,14 +4,14 @@ from enum import IntEnum
 from math import isfinite
 from typing import Any, ClassVar
 
-from core.engine.rule import Failure
-from core.engine.run import Reason
 from core.maths.luck import Luck, normal, split, uniform
 from core.native.calls import lane
 from core.native.compiled import Field
 from core.policies.base import Policy
 from core.policies.own.formula import Formula, checked_beta
 from core.policies.own.math_functions import power
+from core.policies.rule import Failure
+from core.policies.run import Reason
 
 FUEL = 10_000_000  # Loop steps in one round. They take a few hundredths of a second.
 LARGEST_WHOLE = 2.0**63

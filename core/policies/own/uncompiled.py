@@ -15,8 +15,6 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from core.engine.rule import StateError
-from core.engine.run import Phase
 from core.native.compiled import OWN
 from core.policies.own.declarations import (
     DOCUMENTED,
@@ -29,6 +27,8 @@ from core.policies.own.declarations import (
 )
 from core.policies.own.guards import RUN, Guards, on_self
 from core.policies.own.scripted import Fault, Scripted
+from core.policies.rule import StateError
+from core.policies.run import Phase
 
 FUEL = 200_000  # Loop steps and calls in one hook. They take about a tenth of a second.
 FUEL_PER_ARM = 20

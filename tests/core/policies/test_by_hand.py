@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from scipy import optimize, special, stats
 
-from core.engine.run import Event, Reason
 from core.experiment.files import open_example
 from core.policies import POLICY_KINDS
+from core.policies.run import Event, Reason
 from tests import helpers
 from tests.helpers import known, result, standard_error, table_track, track
 

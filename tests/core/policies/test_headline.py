@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from core.engine.run import Reason
+from core.policies.run import Reason
 from tests.helpers import (
     experiment,
     known,

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from math import inf, isnan
 
 from core.basics.arrays import Floats
-from core.engine.run import Event, Phase, Run
 from core.maths.luck import Purpose, luck_for, uniform
 from core.native.calls import at_round, attach, lane, scratch
 from core.native.compiled import Array, WholeSetting
+from core.policies.run import Event, Phase, Run
 
 
 @dataclass(frozen=True)

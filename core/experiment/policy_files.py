@@ -1,0 +1,18 @@
+"""Adds the policies of the user's own files to an experiment."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from core.experiment import editing
+from core.experiment.model import Document
+from core.policies.own.file import load
+
+
+def load_into(document: Document, paths: Sequence[Path]) -> Document:
+    """Load the files, and add an entry for each policy that the document does not yet use."""
+    for policy in map(load, paths):
+        if editing.is_editable(document):
+            used = (str(entry.get("kind")).lower() for entry in document.get("policies", []))
+            if policy.kind not in used:
+                document = editing.insert(document, "policies", [{"kind": policy.kind}])
+    return document

@@ -1,0 +1,21 @@
+"""A policy as it takes part in an experiment."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from core.world.arm import Values
+
+if TYPE_CHECKING:
+    from core.policies import Policy
+
+
+@dataclass(frozen=True)
+class Contender:
+    """A policy with its parameters. Its name and its place in the file do not affect its runs."""
+
+    kind: type[Policy]
+    values: Values
+    name: str = field(default="", compare=False)
+    entry: int = field(default=0, compare=False)
