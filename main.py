@@ -133,7 +133,7 @@ def run(
     report: Annotated[Path | None, Option(help="Write an HTML report.")] = None,
 ) -> None:
     """Run an experiment many times, and compare its policies."""
-    from core import commands
+    from core.cli import commands
 
     source = _open(file, policy_files, runs=runs, rounds=rounds, seed=seed)
     commands.run(source, threads, scheduler, as_json, per_run, curves, report)
@@ -154,7 +154,7 @@ def trace(
     as_json: Json = False,
 ) -> None:
     """Explain one run, round by round."""
-    from core import commands
+    from core.cli import commands
 
     commands.trace(
         _open(file, policy_files, rounds=rounds, seed=seed), run, policy, first, last, as_json
@@ -182,7 +182,7 @@ def sweep(
     as_json: Json = False,
 ) -> None:
     """Run an experiment over a grid of settings."""
-    from core import commands
+    from core.cli import commands
 
     source = _open(file, policy_files, runs=runs, rounds=rounds, seed=seed)
     commands.sweep(source, vary or [], threads, scheduler, as_json)
@@ -203,7 +203,7 @@ def import_data(
     force: Annotated[bool, Option("--force", help="Replace FILE if it exists.")] = False,
 ) -> None:
     """Make an experiment whose arms behave like your data."""
-    from core import data_commands
+    from core.cli import data_commands
 
     named = {"arm": arm, "reward": reward}
     named |= {"trials": trials, "successes": successes, "failures": failures}
@@ -222,7 +222,7 @@ def advise(
     as_json: Json = False,
 ) -> None:
     """Say which arm of your data is likely best, and what to do next."""
-    from core import data_commands
+    from core.cli import data_commands
 
     named = {"arm": arm, "reward": reward}
     named |= {"trials": trials, "successes": successes, "failures": failures}
@@ -256,7 +256,7 @@ def plan(
     report: Annotated[Path | None, Option(help="Write an HTML report.")] = None,
 ) -> None:
     """Compare an A/B test with bandits, for your traffic."""
-    from core import data_commands
+    from core.cli import data_commands
     from core.experiment.files import Source
 
     options = {"rates": rates, "visitors": visitors, "days": days, "update_every": update_every}
@@ -269,7 +269,7 @@ def plan(
 @app.command("list")
 def show_list(what: Listing, as_json: Json = False) -> None:
     """List the policies, the kinds of arm or the examples."""
-    from core import commands
+    from core.cli import commands
 
     commands.show_list(what, as_json)
 

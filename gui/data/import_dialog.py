@@ -6,13 +6,13 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
+from core.advice.advice import Advice, advise
 from core.basics.formatting import counted, shortened
-from core.data.advice import Advice, advise
 from core.data.columns import KNOWN_SHAPES, SHAPES, Reading
-from core.data.importing import imported
 from core.data.observations import observe
 from core.data.sheet import Sheet
 from core.experiment.files import Source
+from core.experiment.importing import imported
 from core.output.tables import Grid
 from gui.background import Background
 from gui.widgets.controls import Select, button, check_box, column, frame, label, row, show_text

@@ -7,9 +7,9 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QWidget
 
+from core.advice.advice import Advice
 from core.charts.beliefs import advice_chart
 from core.charts.chart import Key
-from core.data.advice import Advice
 from core.data.columns import Reading, readings
 from core.data.sheet import Sheet, parse_sheet, read_sheet
 from core.experiment.files import Source

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from core.advice.advice import advise
 from core.basics.problems import InputError
 from core.data import columns
-from core.data.advice import advise
-from core.data.importing import imported
 from core.data.observations import observe
 from core.data.sheet import parse_sheet
 from core.experiment.files import Source, open_experiment
+from core.experiment.importing import imported
 from tests.helpers import results
 
 SUMMARY = "Variant,Visitors,Conversions\nOld,1000,30\nRed,1000,33\nNew,1000,36\n"

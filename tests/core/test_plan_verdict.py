@@ -10,9 +10,9 @@ import pytest
 from scipy import stats
 
 from core.maths.evidence import RISK
+from core.output.plan_findings import Findings
 from core.plan.assess import Assessor
 from core.plan.designs import Design
-from core.plan.findings import Findings
 from core.plan.model import read_plan
 from core.plan.verdict import worst_loss
 from tests.core.test_plan import plan

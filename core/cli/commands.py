@@ -11,13 +11,13 @@ from core.batch.results import Result
 from core.batch.runner import Batch
 from core.batch.sweep import Sweep
 from core.batch.verdicts import compare
+from core.cli.terminal import print_grid, progress, remark, say
 from core.engine.simulation import kernels_for
 from core.experiment.files import Source
 from core.experiment.variations import read_variation
 from core.live.track import Track, check_room
 from core.native import kernels
 from core.output import catalogue, records, tables
-from core.output.terminal import print_grid, progress, remark, say
 from core.output.verdicts import caveats, comparison_verdict, sweep_notes, sweep_verdict
 
 BRIEF = ("mean", "sd", "min", "max")

@@ -18,9 +18,9 @@ from core.charts.chart import (
     nearest,
     spanning,
 )
+from core.output.plan_sentences import TITLES
 from core.plan.assess import Assessment
 from core.plan.model import Plan
-from core.plan.sentences import TITLES
 
 
 def design_keys(designs: Sequence[Assessment]) -> list[Key]:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.basics.formatting import counted
+from core.output.plan_sentences import TITLES
 from core.output.records import Record
 from core.output.tables import Cell, Grid
 from core.plan.assess import Assessment, days_searched
 from core.plan.model import Plan
-from core.plan.sentences import TITLES
 
 
 def designs_grid(plan: Plan, designs: Sequence[Assessment]) -> Grid:

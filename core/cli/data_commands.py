@@ -4,21 +4,21 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
+from core.advice.advice import Advice
+from core.advice.advice import advise as work_out_advice
 from core.basics.problems import InputError
 from core.basics.storage import check_writable
 from core.basics.typed_numbers import read_numbers
+from core.cli.terminal import print_grid, progress, say
 from core.data import columns
-from core.data.advice import Advice
-from core.data.advice import advise as work_out_advice
-from core.data.importing import imported
 from core.data.observations import observe
 from core.data.sheet import read_sheet
 from core.experiment.files import Source, save
+from core.experiment.importing import imported
 from core.experiment.resolve import resolve
+from core.output.plan_findings import Findings
 from core.output.records import to_json
-from core.output.terminal import print_grid, progress, say
 from core.plan.assess import Assessor
-from core.plan.findings import Findings
 from core.plan.model import read_plan
 
 Named = dict[str, str | None]

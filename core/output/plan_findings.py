@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from core.charts.chart import Chart
+from core.charts.plan import losses_chart, traffic_chart
 from core.experiment.files import Source
+from core.output import plan_sentences as sentences
+from core.output import plan_tables as tables
 from core.output import report
 from core.output.records import Record
 from core.output.tables import Grid
-from core.plan import sentences, tables
 from core.plan.assess import Assessment, days_searched
-from core.plan.charts import losses_chart, traffic_chart
 from core.plan.model import Plan
 from core.plan.verdict import judge
 

@@ -1,0 +1,1 @@
+"""What to do next, given the data of a test so far."""
