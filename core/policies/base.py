@@ -61,7 +61,7 @@ class Heights:
 
 @dataclass(frozen=True)
 class Posteriors:
-    """Beliefs drawn as densities of a family in `core.maths.posteriors`, with terms as parameters."""
+    """Beliefs drawn as densities of a family of posteriors, with terms as parameters."""
 
     family: Literal["beta", "normal"]
     parameters: tuple[str, str]

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.basics.problems import InputError
 from core.basics.storage import write_atomically
+from core.experiment.policy_files import load_into
 from core.policies.own import file
 from gui.model import Model
 from gui.shell import dialogs
@@ -50,7 +51,7 @@ class PolicyFiles(QObject):
     def add(self, path: Path) -> None:
         self.watch(path)
         try:
-            document = file.load_into(self.model.document, [path])
+            document = load_into(self.model.document, [path])
         except InputError as error:
             self.banner.warn(str(error))
             return

@@ -6,7 +6,7 @@ from scipy import special, stats
 
 from core.basics.problems import InputError
 from core.experiment import many_arms
-from core.maths import special
+from core.maths import special as ours
 from core.world.distributions import ARM_KINDS
 from tests.helpers import experiment, log, result, track
 
@@ -96,11 +96,11 @@ def test_a_second_parameter_or_a_list_can_change():
 
 def test_special_functions_against_scipy():
     for x in np.geomspace(1e-290, 1e290, 301):
-        assert special.log(x) == pytest.approx(math.log(x), rel=4e-16, abs=1e-16)
+        assert ours.log(x) == pytest.approx(math.log(x), rel=4e-16, abs=1e-16)
     for x in np.linspace(-699, 699, 301):
-        assert special.exp(x) == pytest.approx(math.exp(x), rel=1e-15)
+        assert ours.exp(x) == pytest.approx(math.exp(x), rel=1e-15)
     for x in np.geomspace(1e-6, 1e9, 50):
-        assert special.log_gamma(x) == pytest.approx(special.gammaln(x), rel=1e-14, abs=1e-13)
+        assert ours.log_gamma(x) == pytest.approx(special.gammaln(x), rel=1e-14, abs=1e-13)
 
 
 @pytest.mark.parametrize("mean", [0, 1e-7, 0.02, 0.5, 0.97, 1 - 1e-7])
@@ -114,7 +114,7 @@ def test_the_kl_bound_against_bisection(mean, budget):
             if special.rel_entr(mean, q) + special.rel_entr(1 - mean, 1 - q) > budget
             else (q, high)
         )
-    assert special.kl_bound(mean, budget, False) - mean == pytest.approx(
+    assert ours.kl_bound(mean, budget, False) - mean == pytest.approx(
         low - mean, rel=1e-6, abs=1e-15
     )
 
@@ -124,7 +124,7 @@ def test_the_kl_bound_against_bisection(mean, budget):
 )
 @pytest.mark.parametrize("tail", [0.5, 0.01, 1e-9])
 def test_the_beta_quantile_against_scipy(a, b, tail):
-    assert special.beta_bound(a, b, tail) == pytest.approx(stats.beta.isf(tail, a, b), rel=1e-6)
+    assert ours.beta_bound(a, b, tail) == pytest.approx(stats.beta.isf(tail, a, b), rel=1e-6)
 
 
 def test_quick_ways_to_make_arms():
