@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from core.basics.problems import one_line
 from core.basics.typed_numbers import read_number, read_numbers
 from core.native.compiled import OWN, Array, Attribute, Setting, declared, per_class
-
-if TYPE_CHECKING:
-    from core.world.arm import Values
-    from core.world.world import World
 
 T = TypeVar("T")
 
@@ -22,11 +18,11 @@ LARGEST = 1e15
 
 
 @dataclass(frozen=True)
-class Automatic:
-    """A default that depends on the experiment."""
+class Automatic(Generic[T]):
+    """A default that is worked out from some context, and from the other parameters."""
 
     description: str
-    value: Callable[[World, Values], float]
+    value: Callable[[T, Mapping[str, Any]], float]
 
 
 class Parameter(Attribute):
@@ -55,7 +51,7 @@ class Quantity(Parameter, Setting[T]):
 
     def __init__(
         self,
-        default: float | Automatic | None,
+        default: float | Automatic[Any] | None,
         help: str,
         *,
         low: float = -LARGEST,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import log, nan
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
@@ -15,10 +15,8 @@ from core.maths.parameters import Automatic, Choice, Number, parameters_of
 from core.native.compiled import ARMS, Array, Field, inlined
 from core.policies.rule import Rule
 from core.policies.run import Reason
-
-if TYPE_CHECKING:
-    from core.world.arm import Values
-    from core.world.world import World
+from core.world.arm import Values
+from core.world.world import World
 
 POLICY_KINDS: dict[str, type[Policy]] = {}
 
@@ -234,8 +232,9 @@ BONUS = Term("bonus", "The benefit of the doubt", stacked=True)
 
 def reward_scale() -> Number:
     """The parameter of rules that were designed for rewards of size 1."""
-    automatic = Automatic(
-        "1 if all arms pay within [0, 1], else twice the largest sd", lambda w, _: w.reward_scale
+    automatic = Automatic[World](
+        "1 if all arms pay within [0, 1], else twice the largest sd",
+        lambda world, _: world.reward_scale,
     )
     return Number(automatic, "The size of a typical reward", low=1e-15, slider=(0.1, 10))
 

@@ -6,6 +6,7 @@ from core.maths.parameters import Automatic, Whole
 from core.native.compiled import Field
 from core.policies.base import CHANCE, MEAN, Bounds, Chances, Policy, Sampling, Term
 from core.policies.run import Reason
+from core.world.world import World
 
 FAMILY = "Baselines"
 
@@ -81,8 +82,9 @@ class ExploreThenCommit(Policy):
     source = "Lattimore & Szepesvári 2020, Bandit Algorithms, chapter 6"
 
     pulls_each = Whole(
-        Automatic(
-            "a tenth of the rounds, shared out", lambda w, _: ceil(w.rounds / (10 * len(w.arms)))
+        Automatic[World](
+            "a tenth of the rounds, shared out",
+            lambda world, _: ceil(world.rounds / (10 * len(world.arms))),
         ),
         "How often each arm is tested",
         low=1,

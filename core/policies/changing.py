@@ -40,7 +40,9 @@ class SlidingWindowUcb(Adaptive, SquareRootBonus):
     source = GARIVIER
 
     window = Whole(
-        Automatic("4 √(T ln T)", lambda w, _: max(1, ceil(4 * sqrt(w.rounds * log(w.rounds))))),
+        Automatic[World](
+            "4 √(T ln T)", lambda world, _: max(1, ceil(4 * sqrt(world.rounds * log(world.rounds))))
+        ),
         "How many rewards it remembers",
         low=1,
         high=10**9,
@@ -78,7 +80,7 @@ class DiscountedUcb(Adaptive, SquareRootBonus):
     source = GARIVIER
 
     discount = Number(
-        Automatic("1 − 1 / (4 √T)", lambda w, _: 1 - 1 / (4 * sqrt(w.rounds))),
+        Automatic[World]("1 − 1 / (4 √T)", lambda world, _: 1 - 1 / (4 * sqrt(world.rounds))),
         "How much of its memory survives a round",
         low=0,
         high=1,
@@ -148,7 +150,7 @@ class CusumUcb(Restarting, SquareRootBonus):
     source = "Liu, Lee & Shroff 2018"
 
     threshold = Number(
-        Automatic("ln T", lambda w, _: log(w.rounds)),
+        Automatic[World]("ln T", lambda world, _: log(world.rounds)),
         "How far the strayings must add up",
         low=0,
         slider=(0, 50),
@@ -163,7 +165,7 @@ class CusumUcb(Restarting, SquareRootBonus):
         fixed=True,
     )
     explore = Number(
-        Automatic("√(ln T / T)", lambda w, _: sqrt(log(w.rounds) / w.rounds)),
+        Automatic[World]("√(ln T / T)", lambda world, _: sqrt(log(world.rounds) / world.rounds)),
         "The chance of a spot check in a round",
         low=0,
         high=1,
@@ -211,15 +213,16 @@ class GlrKlUcb(Restarting, DivergenceBonus):
     source = "Besson, Kaufmann, Maillard & Seznec 2022"
 
     delta = Number(
-        Automatic("1 / √T", lambda w, _: 1 / sqrt(w.rounds)),
+        Automatic[World]("1 / √T", lambda world, _: 1 / sqrt(world.rounds)),
         "The tolerated chance of a false alarm",
         low=1e-15,
         high=1,
         slider=(0.001, 0.101),
     )
     explore = Number(
-        Automatic(
-            "√(K ln T / T)", lambda w, _: min(1, sqrt(len(w.arms) * log(w.rounds) / w.rounds))
+        Automatic[World](
+            "√(K ln T / T)",
+            lambda world, _: min(1, sqrt(len(world.arms) * log(world.rounds) / world.rounds)),
         ),
         "The chance of a spot check in a round. It grows with the square root of the restarts",
         low=0,

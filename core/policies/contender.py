@@ -1,14 +1,9 @@
 """A policy as it takes part in an experiment."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
+from core.policies.base import Policy
 from core.world.arm import Values
-
-if TYPE_CHECKING:
-    from core.policies import Policy
 
 
 @dataclass(frozen=True)

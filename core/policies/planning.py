@@ -36,9 +36,9 @@ class Gittins(BetaPosterior):
         fixed=True,
     )
     depth = Whole(
-        Automatic(
+        Automatic[World](
             "5 / (1 − discount), at most 500",
-            lambda _, v: min(500, ceil(5 / (1 - v["discount"]) - 1e-9)),
+            lambda _, values: min(500, ceil(5 / (1 - values["discount"]) - 1e-9)),
         ),
         "How many pulls it looks ahead",
         low=1,
