@@ -18,8 +18,8 @@ from core.charts.chart import (
     nearest,
     spanning,
 )
-from core.output.plan_sentences import TITLES
 from core.plan.assess import Assessment
+from core.plan.designs import Design
 from core.plan.model import Plan
 
 
@@ -66,3 +66,11 @@ def traffic_chart(plan: Plan, each: Assessment) -> Chart:
     x = Axis("Day", 0, plan.days, whole=True)
     y = Axis("Traffic", 0, 1, percent=True)
     return Chart(TITLES[each.design], x, y, marks, keys, describe=describe)
+
+
+TITLES = {
+    Design.EVEN_SPLIT: "Even split",
+    Design.ROLL_OUT: "Test, then roll out",
+    Design.THOMPSON: "Thompson",
+    Design.TOP_TWO: "Top-two Thompson",
+}

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from core.basics import limits
 from core.basics.formatting import counted, listed, number, percent
+from core.charts.plan import TITLES
 from core.maths.evidence import Strength
 from core.plan.assess import Assessment
 from core.plan.designs import Design
@@ -12,12 +13,6 @@ from core.plan.power import FEWEST_COUNTED_RUNS, Power
 from core.plan.verdict import Ranking, Verdict
 from core.world.arm import Draw
 
-TITLES = {
-    Design.EVEN_SPLIT: "Even split",
-    Design.ROLL_OUT: "Test, then roll out",
-    Design.THOMPSON: "Thompson",
-    Design.TOP_TWO: "Top-two Thompson",
-}
 # As they read in the middle of a sentence.
 NAMES = TITLES | {Design.EVEN_SPLIT: "an even split", Design.ROLL_OUT: "a roll-out"}
 METHOD = (

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.basics.formatting import counted
-from core.output.plan_sentences import TITLES
+from core.charts.plan import TITLES
 from core.output.records import Record
 from core.output.tables import Cell, Grid
 from core.plan.assess import Assessment, days_searched
