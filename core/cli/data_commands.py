@@ -16,6 +16,7 @@ from core.data.sheet import read_sheet
 from core.experiment.files import Source, save
 from core.experiment.importing import imported
 from core.experiment.resolve import resolve
+from core.output.advice import advice_grid, advice_records, advice_sentence
 from core.output.plan_findings import Findings
 from core.output.records import to_json
 from core.plan.assess import Assessor
@@ -46,15 +47,15 @@ def advise(data: Path, named: Named, table: bool, as_json: bool) -> None:
     reading = columns.choose(sheet, named, table)
     advice = work_out_advice(observe(sheet, reading))
     if as_json:
-        say(to_json({"arms": advice.records(), "advice": advice.sentence}))
+        say(to_json({"arms": advice_records(advice), "advice": advice_sentence(advice)}))
     else:
         say(f"Read {data.name} as a {reading.shape} ({reading.options(sheet)}).\n")
         _print_advice(advice)
 
 
 def _print_advice(advice: Advice) -> None:
-    print_grid(advice.grid())
-    say(f"\n{advice.sentence}")
+    print_grid(advice_grid(advice))
+    say(f"\n{advice_sentence(advice)}")
 
 
 def plan(source: Source, options: dict[str, Any], as_json: bool, report: Path | None) -> None:

@@ -13,6 +13,7 @@ from core.data.observations import observe
 from core.data.sheet import Sheet
 from core.experiment.files import Source
 from core.experiment.importing import imported
+from core.output.advice import advice_grid
 from core.output.tables import Grid
 from gui.background import Background
 from gui.widgets.controls import Select, button, check_box, column, frame, label, row, show_text
@@ -23,7 +24,7 @@ PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 60
 
 def _advice(sheet: Sheet, reading: Reading) -> tuple[Advice, Grid]:
     advice = advise(observe(sheet, reading))
-    return advice, advice.grid().only(["arm", "trials", "mean"])
+    return advice, advice_grid(advice).only(["arm", "trials", "mean"])
 
 
 class ImportDialog(QDialog):

@@ -13,6 +13,7 @@ from core.charts.chart import Key
 from core.data.columns import Reading, readings
 from core.data.sheet import Sheet, parse_sheet, read_sheet
 from core.experiment.files import Source
+from core.output.advice import advice_grid, advice_sentence
 from gui.background import Background
 from gui.data.import_dialog import ImportDialog
 from gui.plots.card import ChartCard
@@ -78,10 +79,10 @@ class Importer(QObject):
             return
         names, table = [arm.name for arm in advice.arms], Table("Advice", sortable=True)
         keys = [Key("", ("arm", arm), "box") for arm in range(len(names))]
-        table.show_grid(advice.grid(), {0: keys})
+        table.show_grid(advice_grid(advice), {0: keys})
         table.fit_height(8)
         body = column(
-            label(advice.sentence, "notice", wrap=True),
+            label(advice_sentence(advice), "notice", wrap=True),
             frame(column(table, margin=4), "card"),
             label(TERMS, "muted", wrap=True),
             spacing=8,

@@ -11,6 +11,7 @@ from core.data.observations import observe
 from core.data.sheet import parse_sheet
 from core.experiment.files import Source, open_experiment
 from core.experiment.importing import imported
+from core.output.advice import advice_sentence
 from tests.helpers import results
 
 SUMMARY = "Variant,Visitors,Conversions\nOld,1000,30\nRed,1000,33\nNew,1000,36\n"
@@ -167,7 +168,7 @@ def revenue(**arms):
 def test_opening_zeros_do_not_pass_for_certainty():
     advice = advise(arms_of(revenue(A=[0] * 8, B=([0] * 19 + [50]) * 10)))
     assert advice.p_best[0] > 0.15
-    assert advice.sentence.startswith("Keep testing")
+    assert advice_sentence(advice).startswith("Keep testing")
     assert "too early" in advise(arms_of(revenue(A=[0] * 3, B=[9] * 3))).sentence
 
 
