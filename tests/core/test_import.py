@@ -169,7 +169,7 @@ def test_opening_zeros_do_not_pass_for_certainty():
     advice = advise(arms_of(revenue(A=[0] * 8, B=([0] * 19 + [50]) * 10)))
     assert advice.p_best[0] > 0.15
     assert advice_sentence(advice).startswith("Keep testing")
-    assert "too early" in advise(arms_of(revenue(A=[0] * 3, B=[9] * 3))).sentence
+    assert "too early" in advice_sentence(advise(arms_of(revenue(A=[0] * 3, B=[9] * 3))))
 
 
 def test_by_default_each_run_draws_its_rates(cli, tmp_path):
