@@ -20,7 +20,8 @@ from core.native import kernels
 from core.plan.draws import Binomials
 from core.plan.shares import Shares
 from core.policies import POLICY_KINDS
-from core.world.distributions import ARM_KINDS, TableColumn
+from core.world.distributions import ARM_KINDS
+from core.world.table import TableColumn
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

@@ -29,6 +29,10 @@ def policy_key(policy: Contender) -> Key:
     return Key(policy.name, ("policy", policy.entry))
 
 
+def regret_title(world: World) -> str:
+    return f"Regret against the {world.benchmark.name}" if world.benchmark.realised else "Regret"
+
+
 def change_marks(world: World, x: Axis, y: Axis) -> list[Mark]:
     rounds = [round for round in world.change_rounds[:200] if round <= x.high]
     return [upright(rounds, y.low, y.high, "muted", "guide")] if rounds else []

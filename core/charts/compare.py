@@ -23,9 +23,8 @@ from core.charts.chart import (
     spanning,
     upright,
 )
-from core.charts.common import change_marks, policy_key, pulls_chart
+from core.charts.common import change_marks, policy_key, pulls_chart, regret_title
 from core.maths.evidence import margin
-from core.world.bounds import lai_robbins
 
 POINTS = 160
 DOTS = 2400
@@ -78,7 +77,7 @@ def curve_chart(results: Sequence[Result], measure: Measure, options: Options) -
 
     since = "at that time" if recent else "so far"
     title, label = {
-        "regret": (world.regret_label, "Total regret"),
+        "regret": (regret_title(world), "Total regret"),
         "reward": ("Reward", f"Per round, {since}"),
         "best": ("Best-arm pulls", f"Share of pulls, {since}"),
     }[measure]
@@ -86,7 +85,7 @@ def curve_chart(results: Sequence[Result], measure: Measure, options: Options) -
     if measure == "best":
         y = Axis(label, 0, 1, percent=True)
     elif measure == "regret":
-        y = spanning(label, means, highs, lows if world.table else [])
+        y = spanning(label, means, highs, lows if world.benchmark.realised else [])
     else:
         y = spanning(
             label, means, lows[:, len(rounds) // 8 :], highs[:, len(rounds) // 8 :], zero=False
@@ -104,7 +103,7 @@ def curve_chart(results: Sequence[Result], measure: Measure, options: Options) -
                     "box",
                 )
             ]
-    if measure == "regret" and (constant := lai_robbins(world)):
+    if measure == "regret" and (constant := world.lower_bound()):
         bound = constant * np.log(rounds)
         drawn.append(Line(rounds[bound <= y.high], bound[bound <= y.high], "muted", "guide"))
         notes.insert(0, Key("Lai–Robbins (asymptotic)", "muted", "guide"))

@@ -23,11 +23,12 @@ from core.charts.chart import (
     spanning,
     upright,
 )
-from core.charts.common import change_marks, pulls_chart
+from core.charts.common import change_marks, pulls_chart, regret_title
 from core.charts.palette import Ink
 from core.engine.simulation import Log
 from core.live.session import Session
 from core.live.track import Track
+from core.world.world import World
 
 POINTS, ALL_POINTS = 200, 1500  # In a curve, and in all the curves of a plot.
 STRIP_COLUMNS = 480
@@ -68,6 +69,14 @@ def _samples(session: Session, track: Track, x: Axis) -> tuple[Floats, Log]:
     return np.concatenate([[0], rounds[:at], [session.cursor], rounds[at:]]), joined
 
 
+def _guide_keys(world: World, shows_benchmark: bool) -> list[Key]:
+    benchmark = world.benchmark
+    if shows_benchmark:
+        name = benchmark.name if benchmark.realised else f"{benchmark.name}, expected"
+        return [Key(name, "muted", "guide")]
+    return [Key("arms change", "muted", "guide")] if world.change_rounds else []
+
+
 def _curves(
     session: Session, title: str, label: str, measure: Measure, guide: Measure | None
 ) -> Chart:
@@ -103,9 +112,7 @@ def _curves(
         y,
         [*change_marks(session.world, x, y), *lines, *_cursor(session, y)],
         [track_key(track) for track in session.tracks],
-        [Key("best column" if session.world.table else "best arm, expected", "muted", "guide")]
-        if guide
-        else [Key("arms change", "muted", "guide")] * bool(session.world.change_rounds),
+        _guide_keys(session.world, shows_benchmark=guide is not None),
         describe,
         lambda at, _: _round_at(session, at),
     )
@@ -124,7 +131,7 @@ def reward_chart(session: Session, average: bool, show_truth: bool) -> Chart:
 
 
 def regret_chart(session: Session) -> Chart:
-    title = session.world.regret_label
+    title = regret_title(session.world)
     return _curves(
         session, title, "Total regret", lambda rows, _: np.asarray(rows["regret"], float), None
     )

@@ -80,8 +80,8 @@ def run(
     say(f"{experiment.title or 'Experiment'}: {', '.join(sizes)}, seed {world.seed}\n")
     columns = [f"{measure}_{field}" for measure in ("reward", "regret") for field in BRIEF]
     print_grid(tables.summary_grid(results).only(["policy", *columns]))
-    if world.table:
-        say("\nRegret is against the table's best column, so it can be negative.")
+    if world.benchmark.realised:
+        say(f"\nRegret is against the {world.benchmark.name}, so it can be negative.")
     if len(results) > 1:
         say(f"\n{comparison_verdict(compare(results)).sentence}")
 

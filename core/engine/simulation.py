@@ -112,7 +112,6 @@ class Simulation:
         self._given: dict[str, Any] = {"T": world.rounds, "explained": self._terms.ravel()}
         self._branched: bool | None = None
         self._rule = Arguments(policy.kind, {})
-        best_column = np.argmax([arm.values.get("column_mean", 0) for arm in world.arms])
         self._loop_given = {
             "reveals_truth": policy.kind.sees_truth,
             "rounds": world.rounds,
@@ -121,7 +120,7 @@ class Simulation:
             "payers": self._schedule.payers,
             "draws": self._schedule.draws,
             "drifts": self._schedule.drifts,
-            "benchmark_arm": best_column if world.table else NO_ARM,
+            "benchmark_arm": NO_ARM if world.benchmark_arm is None else world.benchmark_arm,
             "batch": world.batch,
             "delay": world.delay,
             "cancelled": [0],

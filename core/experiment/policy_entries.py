@@ -145,7 +145,7 @@ def _read_branch(entry: Entry, index: int, world: World, policy: Contender) -> B
     change = entry.table("change")
     changed_arm = change.choose("arm", arms) if change.content else None
     arm_parameters = {}
-    if changed_arm is not None and world.table:
+    if changed_arm is not None and not world.has_parameters:
         change.complain("a table's columns have no parameters")
     elif changed_arm is not None:
         arm_parameters = change.given(parameters_of(world.arms[changed_arm].kind), also=["arm"])

@@ -11,8 +11,8 @@ from core.experiment.entries import Entry
 from core.experiment.model import Document, Experiment
 from core.experiment.policy_entries import read_branches, read_policies
 from core.maths.parameters import Parameter, Text, Whole
-from core.world.arm import Arm
-from core.world.distributions import TableColumn
+from core.world.simulated import SimulatedWorld
+from core.world.table import TableWorld
 from core.world.world import World
 
 FORMAT = 1
@@ -84,7 +84,7 @@ def _read_world(top: Entry, rounds: int, seed: int, folder: Path) -> World | Non
     feedback = top.table("feedback").read(FEEDBACK)
     if "table" not in top.content:
         arms = read_arms(top)
-        return World(arms, rounds, seed, **feedback) if top.sound else None
+        return SimulatedWorld(arms, rounds, seed, **feedback) if top.sound else None
 
     entry = top.table("table")
     file = entry.read({"file": TABLE_FILE}, required=["file"])["file"]
@@ -102,8 +102,4 @@ def _read_world(top: Entry, rounds: int, seed: int, folder: Path) -> World | Non
     elif rounds > table.rows:
         top.complain(f"is {rounds:,}, but the table has only {table.rows:,} rows", "rounds")
         return None
-    arms = tuple(
-        Arm(name, TableColumn, {"column_mean": column.mean(), "rewards": column})
-        for name, column in zip(table.names, table.columns[:, :rounds], strict=True)
-    )
-    return World(arms, rounds, seed, **feedback, table=table)
+    return TableWorld.of(table, rounds, seed, **feedback)

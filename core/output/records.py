@@ -68,7 +68,7 @@ def run_record(experiment: Experiment, results: Sequence[Result]) -> Record:
         "rounds": world.rounds,
         "runs": experiment.runs,
         "arms": world.names,
-        "regret_against": "best column" if world.table else "best arm",
+        "regret_against": world.benchmark.name,
         "policies": [policy_record(result) for result in results],
         "differences": [difference_record(each) for each in comparison.differences],
         "winner": comparison.winner,

@@ -68,9 +68,9 @@ def write_report(
         figures(all_charts(results, options or Options())),
         table("Totals of a run", summary_grid(results)),
     ]
-    if world.table:
+    if world.benchmark.realised:
         sections.append(
-            paragraph("Regret is against the table's best column, so it can fall.", "muted")
+            paragraph(f"Regret is against the {world.benchmark.name}, so it can fall.", "muted")
         )
     if comparison.differences:
         sections += [table("Differences", differences_grid(comparison)), paragraph(METHOD, "muted")]

@@ -4,8 +4,6 @@ import re
 from dataclasses import dataclass
 from math import pi, sin
 
-import numpy as np
-
 from core.basics import limits
 from core.basics.problems import InputError
 from core.experiment.arm_entries import default_name
@@ -14,7 +12,6 @@ from core.experiment.model import Document
 from core.experiment.resolve import SETTINGS
 from core.maths.parameters import Number, Numbers, Parameter, Whole
 from core.world.arm import Draw
-from core.world.distributions import Bernoulli, Beta
 from core.world.world import World
 
 CONTROL = re.compile(r"\b(control|ctrl|baseline|original|kontrolle)\b|コントロール", re.IGNORECASE)
@@ -100,9 +97,7 @@ def read_plan(document: Document, world: World | None) -> Plan:
 
 
 def _rates_of(world: World | None) -> tuple[list[str], list[float | Draw]]:
-    if world and world.table and np.isin(columns := world.table.columns, (0, 1)).all():
-        counts = zip(columns.sum(axis=1), (1 - columns).sum(axis=1), strict=True)
-        return world.names, [Draw(Beta, {"a": 1 + won, "b": 1 + lost}) for won, lost in counts]
-    if not world or world.moves or any(arm.kind is not Bernoulli for arm in world.arms):
+    rates = world.conversion_rates() if world else None
+    if not (world and rates):
         raise InputError("A plan needs conversion rates: give some, or use steady Bernoulli arms")
-    return world.names, [arm.values["p"] for arm in world.arms]
+    return world.names, rates

@@ -331,24 +331,3 @@ class Discrete(Distribution):
         if len(self.values) != len(self.weights):
             return f"there are {len(self.values):,} values but {len(self.weights):,} weights"
         return None if self.weights.any() else "at least one weight must be above 0"
-
-
-class TableColumn(Distribution):
-    """Pays what a reward table says. Its "true" mean is the column's, over the experiment."""
-
-    title = "Table column"
-
-    column_mean = Number(0.0, "The mean of the column")
-    rewards = Array()
-
-    def pay(self, luck: Luck) -> float:
-        return float(self.rewards[self.round - 1])
-
-    def expectation(self) -> float:
-        return self.column_mean
-
-    def deviation(self) -> float:
-        return float(self.rewards.std())
-
-    def support(self) -> tuple[float, float]:
-        return float(self.rewards.min()), float(self.rewards.max())

@@ -1,8 +1,17 @@
 """A reward table: row t holds what each column's arm pays in round t."""
 
 from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
 
 from core.basics.arrays import Floats
+from core.maths.luck import Luck
+from core.maths.parameters import Number
+from core.native.compiled import Array
+from core.world.arm import Arm, Draw
+from core.world.distributions import Beta, Distribution
+from core.world.world import Benchmark, World
 
 
 @dataclass(frozen=True, eq=False)
@@ -13,3 +22,62 @@ class Table:
     @property
     def rows(self) -> int:
         return int(self.columns.shape[1])
+
+
+class TableColumn(Distribution):
+    """Pays what a reward table says. Its "true" mean is the column's, over the experiment."""
+
+    title = "Table column"
+
+    column_mean = Number(0.0, "The mean of the column")
+    rewards = Array()
+
+    def pay(self, luck: Luck) -> float:
+        return float(self.rewards[self.round - 1])
+
+    def expectation(self) -> float:
+        return self.column_mean
+
+    def deviation(self) -> float:
+        return float(self.rewards.std())
+
+    def support(self) -> tuple[float, float]:
+        return float(self.rewards.min()), float(self.rewards.max())
+
+
+@dataclass(frozen=True, eq=False)
+class TableWorld(World):
+    """It replays the table's first rows, one a round."""
+
+    benchmark = Benchmark("best column", realised=True)
+    has_parameters = False
+
+    table: Table
+
+    @classmethod
+    def of(cls, table: Table, rounds: int, seed: int, batch: int, delay: int) -> "TableWorld":
+        arms = tuple(
+            Arm(name, TableColumn, {"column_mean": column.mean(), "rewards": column})
+            for name, column in zip(table.names, table.columns[:, :rounds], strict=True)
+        )
+        return cls(arms, rounds, seed, batch, delay, table)
+
+    @property
+    def rewards(self) -> Table:
+        return self.table
+
+    @property
+    def benchmark_arm(self) -> int:
+        return int(np.argmax([arm.values["column_mean"] for arm in self.arms]))
+
+    @cached_property
+    def regret_span(self) -> float:
+        return float(np.ptp(self.table.columns[:, : self.rounds], axis=0).sum())
+
+    def conversion_rates(self) -> list[float | Draw] | None:
+        """A table is a sample, so each rate is drawn from what its column allows."""
+        columns = self.table.columns
+        if not np.isin(columns, (0, 1)).all():
+            return None
+        counts = zip(columns.sum(axis=1), (1 - columns).sum(axis=1), strict=True)
+        return [Draw(Beta, {"a": 1 + won, "b": 1 + lost}) for won, lost in counts]

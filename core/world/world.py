@@ -1,43 +1,76 @@
 """All that the policies of an experiment face."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import isfinite
-from typing import TYPE_CHECKING, Any
+from typing import Any, ClassVar, Self
 
-import numpy as np
-
-from core.maths.parameters import LARGEST
-from core.world.arm import Arm, Change
+from core.world.arm import Arm, Change, Draw
 from core.world.feedback import known_after
 
-if TYPE_CHECKING:
-    from core.world.table import Table
+
+@dataclass(frozen=True)
+class Benchmark:
+    """What regret is measured against.
+
+    A `realised` one counts what an arm really paid, and not its true mean. Regret can then fall.
+    """
+
+    name: str
+    realised: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class World:
-    """All that policies face. Equal worlds give the same runs, whatever their arms are called."""
+    """Each source of rewards is a subclass, which declares its benchmark and what it supports.
+
+    Equal worlds give the same runs, whatever their arms are called.
+    """
+
+    benchmark: ClassVar[Benchmark]
+    has_parameters: ClassVar[bool]  # Whether a branch can change its arms.
 
     arms: tuple[Arm, ...]
     rounds: int
-    seed: int = 1
-    batch: int = 1
-    delay: int = 0
-    table: Table | None = None
+    seed: int
+    batch: int
+    delay: int
+
+    @property
+    def rewards(self) -> Any:
+        """All that decides what the arms pay, for comparing worlds."""
+        raise NotImplementedError
+
+    @property
+    def benchmark_arm(self) -> int | None:
+        """The arm whose rewards a realised benchmark counts."""
+        return None
+
+    @property
+    def regret_span(self) -> float | None:
+        """The most by which the regrets of two runs can differ.
+
+        None leaves that to what always pulling the worst arm costs: either that is the most, as
+        the true means are the same in every run, or nothing bounds them.
+        """
+        return None
+
+    def lower_bound(self) -> float | None:
+        """The c in c ln t, if in the end no policy that is good on all arms has less regret."""
+        return None
+
+    def conversion_rates(self) -> list[float | Draw] | None:
+        """Each arm's steady chance of paying 1, if it pays only 0 or 1."""
+        return None
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, World) and self._essence == other._essence
+        return isinstance(other, World) and self._identity() == other._identity()
 
     def __hash__(self) -> int:
         return hash((self.rounds, self.seed, len(self.arms)))
 
-    @cached_property
-    def _essence(self) -> tuple[Any, ...]:
-        arms = self.table or [(a.kind, a.values, a.history, a.changes, a.drift) for a in self.arms]
-        return self.table, self.rounds, self.seed, self.batch, self.delay, arms
+    def _identity(self) -> tuple[Any, ...]:
+        return type(self), self.rounds, self.seed, self.batch, self.delay, self.rewards
 
     @cached_property
     def names(self) -> list[str]:
@@ -72,20 +105,6 @@ class World:
         return noise or max(abs(stage.expectation()) for stage in stages) or 1.0
 
     @cached_property
-    def regret_span(self) -> float | None:
-        """The most by which the regrets of two runs can differ.
-
-        None leaves that to what always pulling the worst arm costs: either that is the most, as
-        the true means are the same in every run, or nothing bounds them.
-        """
-        if self.table:
-            return float(np.ptp(self.table.columns[:, : self.rounds], axis=0).sum())
-        if not any(arm.differs_by_run for arm, _ in self.groups):
-            return None
-        widest_gap = float(np.ptp([arm.mean_range() for arm, _ in self.groups]))
-        return self.rounds * widest_gap if widest_gap < LARGEST / 2 else None
-
-    @cached_property
     def moves(self) -> bool:
         """Whether the true means change within a run."""
         return any(arm.changes or arm.drift for arm in self.arms)
@@ -99,14 +118,10 @@ class World:
     def late(self) -> bool:
         return self.batch > 1 or self.delay > 0
 
-    @property
-    def regret_label(self) -> str:
-        return "Regret against the best column" if self.table else "Regret"
-
     def known_after(self, round: int) -> int:
         return known_after(round, self.batch, self.delay)
 
-    def changed(self, index: int, change: Change) -> World:
+    def changed(self, index: int, change: Change) -> Self:
         arm = self.arms[index]
         changes = tuple(sorted((*arm.changes, change), key=lambda each: each.round))
         arms = (*self.arms[:index], replace(arm, changes=changes), *self.arms[index + 1 :])

@@ -112,7 +112,7 @@ class WhatIfPanel(QFrame):
             k: p for k, p in parameters_of(track.policy.kind).items() if not p.fixed
         }
         self.parameter.set_options(list(self._parameters))
-        arms = [] if world.table else world.arms
+        arms = world.arms if world.has_parameters else ()
         self._arm_parameters = [
             (i, key) for i, arm in enumerate(arms) for key in parameters_of(arm.kind)
         ]

@@ -11,7 +11,6 @@ from core.batch.verdicts import compare
 from core.experiment.files import Source
 from core.experiment.variations import read_variation
 from core.live.track import Track
-from core.world.bounds import lai_robbins
 from tests.helpers import document, experiment, result, results
 
 RANDOM = {"kind": "epsilon-greedy", "epsilon": 1}
@@ -71,13 +70,13 @@ def test_picks_best_counts_runs_whose_most_pulled_arm_is_best():
 
 @pytest.mark.parametrize(("arms", "constant"), [((0.9, 0.6), 0.9639), ((0.9, 0.8), 2.2521)])
 def test_lai_robbins_constant(arms, constant):
-    assert lai_robbins(experiment(arms).world) == pytest.approx(constant, abs=5e-5)
+    assert experiment(arms).world.lower_bound() == pytest.approx(constant, abs=5e-5)
 
 
 def test_lai_robbins_applies_only_to_steady_unequal_arms():
     moving = {"kind": "bernoulli", "p": 0.5, "drift": {"kind": "walk", "sd": 0.1}}
-    assert lai_robbins(experiment([moving, 0.2]).world) is None
-    assert lai_robbins(experiment([0.5, 0.5]).world) is None
+    assert experiment([moving, 0.2]).world.lower_bound() is None
+    assert experiment([0.5, 0.5]).world.lower_bound() is None
 
 
 def test_cancelling_keeps_the_finished_runs():

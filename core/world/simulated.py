@@ -1,0 +1,52 @@
+"""A world whose arms pay by their distributions."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from core.maths.parameters import LARGEST
+from core.world.arm import Draw
+from core.world.distributions import Bernoulli, Gaussian
+from core.world.world import Benchmark, World
+
+
+class SimulatedWorld(World):
+    benchmark = Benchmark("best arm")
+    has_parameters = True
+
+    @cached_property
+    def rewards(self) -> Any:
+        return [(arm.kind, arm.values, arm.history, arm.changes, arm.drift) for arm in self.arms]
+
+    @cached_property
+    def regret_span(self) -> float | None:
+        if not any(arm.differs_by_run for arm, _ in self.groups):
+            return None
+        widest_gap = float(np.ptp([arm.mean_range() for arm, _ in self.groups]))
+        return self.rounds * widest_gap if widest_gap < LARGEST / 2 else None
+
+    def lower_bound(self) -> float | None:
+        """Lai and Robbins's: the sum of each worse arm's gap over its divergence from the best."""
+        kinds = {arm.kind for arm in self.arms}
+        if kinds not in ({Bernoulli}, {Gaussian}) or not all(arm.steady for arm in self.arms):
+            return None
+        arms = [arm.typical[0] for arm in self.arms]
+        means = np.array([arm.expectation() for arm in arms])
+        best = means.max()
+        worse = means < best
+        gaps = best - means[worse]
+        if kinds == {Bernoulli}:
+            from scipy.special import rel_entr
+
+            divergences = rel_entr(means[worse], best) + rel_entr(1 - means[worse], 1 - best)
+            constant = (gaps / np.maximum(divergences, 1e-300)).sum()
+        else:
+            variances = np.array([arm.deviation() ** 2 for arm in arms])
+            constant = (2 * variances[worse] / gaps).sum()
+        return float(constant) if 0 < constant < 1e100 else None
+
+    def conversion_rates(self) -> list[float | Draw] | None:
+        if self.moves or any(arm.kind is not Bernoulli for arm in self.arms):
+            return None
+        return [arm.values["p"] for arm in self.arms]
