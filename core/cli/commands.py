@@ -17,7 +17,7 @@ from core.experiment.files import Source
 from core.experiment.variations import read_variation
 from core.live.track import Track, check_room
 from core.native import kernels
-from core.output import catalogue, records, tables
+from core.output import catalogue, explanations, records, tables
 from core.output.verdicts import caveats, comparison_verdict, sweep_notes, sweep_verdict
 
 BRIEF = ("mean", "sd", "min", "max")
@@ -127,9 +127,8 @@ def trace(
                 continue
             paid = f"{world.names[why.arm]} paid {number(why.row['reward'])}"
             regret = f"regret {number(why.row['regret']):<7}"
-            say(
-                f"{round:>{len(str(last))}}  {track.name:<{width}}  {paid}  {regret} {why.sentence}"
-            )
+            start = f"{round:>{len(str(last))}}  {track.name:<{width}}"
+            say(f"{start}  {paid}  {regret} {explanations.sentence(why)}")
 
 
 def show_list(what: str, as_json: bool) -> None:

@@ -1,16 +1,13 @@
 """Conditions on which a run stops, forward or backward."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.basics.formatting import number
 from core.engine.loop import NO_ARM
 from core.engine.simulation import Log
-from core.live.explanation import event_text
 from core.live.track import Track
 from core.policies.run import Event, Reason
 
@@ -62,33 +59,15 @@ class Breakpoint:
                 fires = (now["arm"] != others) & (others != NO_ARM)
         return rounds[np.flatnonzero(fires & (now["arm"] != NO_ARM))]
 
-    def report(self, round: int, names: Sequence[str]) -> str:
-        """Why it fired in that round."""
-        before, now = self.track.rows(round - 1, round)
-        pulled = f"{self.track.name} pulled {names[int(now['arm'])]}"
-        match self.condition:
-            case Condition.ROUND:
-                return "it is the round you asked for"
-            case Condition.ARM:
-                return pulled
-            case Condition.WORSE_ARM:
-                return f"{pulled}, whose true mean is {number(now['gap'])} below the best"
-            case Condition.EXPLORATION:
-                return f"{pulled} to explore"
-            case Condition.LEADER:
-                old, new = names[int(before["leader"])], names[int(now["leader"])]
-                return f"{new} overtook {old} as the best estimate of {self.track.name}"
-            case Condition.REGRET:
-                return f"the regret of {self.track.name} rose to {number(now['regret'], 6)}"
-            case Condition.RESTART | Condition.ELIMINATION:
-                return f"{self.track.name} {event_text(now, names)}"
-            case Condition.DISAGREEMENT:
-                assert self.other
-                other = names[int(self.other.row(round)["arm"])]
-                return f"{pulled}, but {self.other.name} pulled {other}"
+
+@dataclass(frozen=True)
+class Stop:
+    breakpoint: Breakpoint
+    round: int
 
 
 def explored(track: Track, log: Log) -> NDArray[np.bool_]:
     """A policy with a coin explores when that says so; others, when they pass their leader by."""
-    by_coin = Reason.EXPLORE in track.policy.kind.sentences
-    return np.asarray(log["reason"] == Reason.EXPLORE if by_coin else log["greedy"] == 0)
+    if track.policy.kind.explores_by_coin:
+        return np.asarray(log["reason"] == Reason.EXPLORE)
+    return np.asarray(log["greedy"] == 0)

@@ -6,7 +6,7 @@ from time import perf_counter
 from core.engine.branch import Branch
 from core.engine.simulation import RuleError
 from core.experiment.model import Experiment
-from core.live.breakpoints import Breakpoint
+from core.live.breakpoints import Breakpoint, Stop
 from core.live.track import Track, check_room
 from core.policies.contender import Contender
 
@@ -38,7 +38,7 @@ class Session:
         self.played = 0
         self.goal = 0
         self.horizon = 0  # How far to play beyond the cursor, so that the future can be drawn.
-        self.stop_report = ""
+        self.stop: Stop | None = None  # The breakpoint that ended the latest move, if one did.
         self._stride = FIRST_STRIDE
 
     def _track(self, policy: Contender, branch: Branch | None = None) -> Track:
@@ -74,7 +74,7 @@ class Session:
         if breakpoints != self._breakpoints or (breakpoints and self.goal < self.cursor):
             self._stride = FIRST_STRIDE
         self._breakpoints = breakpoints
-        self.stop_report = ""
+        self.stop = None
 
     def halt(self) -> None:
         self.goal, self.horizon = self.cursor, 0
@@ -117,16 +117,15 @@ class Session:
             start, stop = self.cursor + 1, min(self.cursor + self._stride, self.goal)
         else:
             start, stop = max(self.cursor - self._stride, self.goal), self.cursor - 1
-        hits = [
-            (int(rounds[0 if forward else -1]), index)
-            for index, breakpoint in enumerate(self._breakpoints)
-            if stop > 0 and len(rounds := breakpoint.hits(max(start, 1), stop))
-        ]
+        stops = []
+        for breakpoint in self._breakpoints:
+            rounds = breakpoint.hits(max(start, 1), max(stop, 1))
+            if stop > 0 and len(rounds):
+                stops.append(Stop(breakpoint, int(rounds[0] if forward else rounds[-1])))
         arrival = stop if forward else start
-        if hits:
-            arrival, index = min(hits) if forward else max(hits)
-            report = self._breakpoints[index].report(arrival, self.world.names)
-            self.goal, self.stop_report = arrival, f"Stopped at round {arrival:,}: {report}."
+        if stops:
+            self.stop = min(stops, key=lambda each: abs(each.round - self.cursor))
+            self.goal = arrival = self.stop.round
         for track in self.tracks:
             track.extend(arrival)
         self.cursor = arrival

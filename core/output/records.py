@@ -12,7 +12,9 @@ from core.batch.results import Result, summarise
 from core.batch.sweep import Sweep
 from core.batch.verdicts import Difference, compare
 from core.experiment.model import Experiment
-from core.live.explanation import Explanation, reason_word
+from core.live.explanation import Explanation
+from core.output import explanations
+from core.output.explanations import reason_word
 from core.output.verdicts import caveats, comparison_verdict, sweep_notes, sweep_verdict
 
 Record = dict[str, Any]
@@ -105,7 +107,7 @@ def trace_record(name: str, explanation: Explanation) -> Record:
         "reward": explanation.row["reward"],
         "regret": explanation.row["regret"],
         "reason": reason_word(explanation.kind, explanation.row),
-        "why": explanation.sentence,
+        "why": explanations.sentence(explanation),
         "scores": explanation.scores,
         "terms": terms,
     }

@@ -85,6 +85,8 @@ class Policy(Rule):
     takes_history: ClassVar[bool] = True
     # Set where `derived` is slow, and caches: the window then calls it first on a thread.
     derives_slowly: ClassVar[bool] = False
+    # Set where a coin decides, each round, between exploring and exploiting.
+    explores_by_coin: ClassVar[bool] = False
     # Only the oracle does.
     sees_truth: ClassVar[bool] = False
 

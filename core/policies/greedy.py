@@ -17,6 +17,7 @@ from core.world.world import World
 
 class Greedy(Policy):
     family = "Greedy"
+    explores_by_coin = True
 
     initial = Number(0.0, "An arm's estimate before its first reward", slider=(0, 5), fixed=True)
     step_size = Number(

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import isfinite
+from math import ceil, isfinite
 from typing import Any, ClassVar, Self
 
 from core.world.arm import Arm, Change, Draw
@@ -120,6 +120,10 @@ class World:
 
     def known_after(self, round: int) -> int:
         return known_after(round, self.batch, self.delay)
+
+    def usable_from(self, round: int) -> int:
+        """The first round in which a policy knows that round's reward."""
+        return ceil((round + self.delay) / self.batch) * self.batch + 1
 
     def changed(self, index: int, change: Change) -> Self:
         arm = self.arms[index]

@@ -6,9 +6,10 @@ from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame, QScrollBar
 
 from core.charts.chart import Key
-from core.live.explanation import Explanation, reason_word
+from core.live.explanation import Explanation
 from core.live.session import Session
 from core.live.track import Track
+from core.output.explanations import reason_word
 from core.output.tables import Cell, Grid
 from core.policies.run import Event
 from gui.live.player import Player

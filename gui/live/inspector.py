@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QFrame, QTabWidget
 
 from core.charts.chart import Key
 from core.charts.live import track_key
-from core.live.explanation import Explanation, reason_word
+from core.live.explanation import Explanation
 from core.live.session import Session
+from core.output.explanations import reason_word
 from core.output.tables import Cell, Grid
 from gui.live.history import HistoryPanel
 from gui.live.matching import MatchingPanel

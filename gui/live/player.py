@@ -136,7 +136,7 @@ class Player(QObject):
             session.go(session.cursor + rounds, self.breakpoints)
         self._last_tick, failures = now, len(session.failures)
         session.work(ENGINE_SECONDS)
-        if session.stop_report or session.cursor == session.world.rounds:
+        if session.stop or session.cursor == session.world.rounds:
             self.playing = False
         if not (self.playing or session.busy):
             self._timer.stop()

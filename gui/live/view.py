@@ -10,6 +10,7 @@ from core.charts import live
 from core.charts.beliefs import beliefs_chart
 from core.live.session import Session
 from core.live.track import Track
+from core.output.explanations import stop_sentence
 from gui.live.inspector import Inspector
 from gui.live.player import Player
 from gui.live.transport import Transport
@@ -106,7 +107,9 @@ class LiveView(QFrame):
         elif session and not session.tracks:
             text = "Add a policy, or tick one that fits the arms."
         else:
-            text = player.refusal or (session.stop_report if session else "")
+            text = player.refusal or (
+                stop_sentence(session.stop) if session and session.stop else ""
+            )
         if text != self.notice.message.text():
             self.notice.say(text)
 

@@ -11,6 +11,7 @@ from core.charts.beliefs import leading
 from core.charts.chart import Key
 from core.charts.palette import Ink
 from core.live.explanation import Explanation
+from core.output import explanations
 from core.output.tables import Grid
 from gui.live.player import Player
 from gui.theme import theme
@@ -70,11 +71,13 @@ class WhyPanel(QFrame):
     def show_explanation(self, why: Explanation) -> None:
         self._why, started = why, why.round > 0
         self.sentence.setText(
-            why.sentence if started else f"{why.kind.summary} Press → to play round 1."
+            explanations.sentence(why)
+            if started
+            else f"{why.kind.summary} Press → to play round 1."
         )
         pulled = why.arm >= 0
         self.after_heading.setVisible(pulled)
-        show_text(self.consequence, why.consequence if pulled else "")
+        show_text(self.consequence, explanations.consequence(why) if pulled else "")
         self._show_terms(why)
         self._show_formula(why, why.focus)
 

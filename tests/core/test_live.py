@@ -10,6 +10,7 @@ from core.live import track as track_module
 from core.live.breakpoints import Breakpoint, Condition
 from core.live.game import Game
 from core.live.session import Session
+from core.output import explanations
 from core.policies.run import Reason
 from tests.helpers import experiment, known, results, track
 
@@ -105,8 +106,8 @@ def test_breakpoints_stop_on_the_exact_rounds_both_ways(condition, seconds):
         found = []
         while session.cursor != goal:
             round = arrive(session, goal, stops, seconds)
-            if session.stop_report:
-                assert f"round {round}:" in session.stop_report
+            if session.stop:
+                assert f"round {round}:" in explanations.stop_sentence(session.stop)
                 found.append(round)
         assert found == wanted
 
@@ -119,7 +120,9 @@ def test_a_restart_stops_the_run_both_ways():
     # Each reward after a change adds 0.9, so the sixth passes 5.
     assert [arrive(session, 1000, stops) for _ in range(3)] == [70, 155, 1000]
     assert [arrive(session, 0, stops) for _ in range(2)] == [155, 70]
-    assert session.stop_report.endswith("saw a change in A, and started afresh with it.")
+    assert explanations.stop_sentence(session.stop).endswith(
+        "saw a change in A, and started afresh with it."
+    )
 
 
 def test_a_policy_with_a_coin_explores_when_the_coin_says():
@@ -185,10 +188,10 @@ def test_a_player_who_copies_a_policy_earns_the_same():
 
 
 def test_explanations_name_first_pulls_ties_and_what_changed():
-    assert "forced first pull" in track().explain(1).sentence
+    assert "forced first pull" in explanations.sentence(track().explain(1))
     tie = track([known(4, 2), known(4, 2), known(4, 0)], {"kind": "ucb1", "ties": "first"}).explain(
         1
     )
-    assert "A and B tied" in tie.sentence
-    changed = track([known(20, 5, p=1)], "thompson").explain(1).consequence
+    assert "A and B tied" in explanations.sentence(tie)
+    changed = explanations.consequence(track([known(20, 5, p=1)], "thompson").explain(1))
     assert changed == "A paid 1. For the next round:\nn: 20 → 21\na: 6 → 7"

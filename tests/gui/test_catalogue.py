@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QScrollArea
 
 from core.charts.chart import Line
 from core.live.breakpoints import Condition
+from core.output import explanations
 from core.policies import POLICY_KINDS
 from core.world.distributions import ARM_KINDS
 from gui.setup.many_arms import PASTED, ManyArmsDialog
@@ -33,7 +34,7 @@ def test_every_policy_is_explained_drawn_and_compared(launch):
                 alone = track(arms, kind, rounds=40)
                 assert list(rates)[int(alone.row(round)["arm"])] in sentence
                 assert "{" not in sentence
-                assert sentence == alone.explain(round).sentence
+                assert sentence == explanations.sentence(alone.explain(round))
             user.window.grab()
             user.do("next_policy")
     user.do("compare")

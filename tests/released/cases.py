@@ -14,6 +14,7 @@ import pytest
 
 from core.experiment.resolve import resolve
 from core.live.session import Session
+from core.output import explanations
 from core.policies import POLICY_KINDS
 from core.world.distributions import ARM_KINDS
 from tests.helpers import document, known
@@ -125,8 +126,11 @@ def pinned(record):
 
 
 def sentences(track, rounds):
-    explanations = {round: track.explain(int(round)) for round in rounds}
-    return {round: f"{why.sentence} {why.consequence}" for round, why in explanations.items()}
+    whys = {round: track.explain(int(round)) for round in rounds}
+    return {
+        round: f"{explanations.sentence(why)} {explanations.consequence(why)}"
+        for round, why in whys.items()
+    }
 
 
 def telling_rounds(track):

@@ -13,6 +13,7 @@ from core.experiment.resolve import resolve
 from core.live.track import Track
 from core.maths.parameters import LARGEST, Choice, Flag, Quantity, parameters_of
 from core.native.compiled import Field, declared
+from core.output import explanations
 from core.policies import POLICY_KINDS, Policy
 from tests.helpers import document, known, log, result, standard_error, track
 
@@ -34,7 +35,7 @@ def is_sound(played):
     return (
         np.isfinite(rows["regret"]).all()
         and not np.isnan(why.term_rows).any()
-        and "{" not in why.sentence
+        and "{" not in explanations.sentence(why)
     )
 
 

@@ -14,6 +14,7 @@ from scipy import stats
 from core.basics.problems import InputError
 from core.experiment.files import Source, save
 from core.live.session import Session
+from core.output import explanations
 from core.policies.own import file
 from core.policies.own.expression import FUNCTIONS, VARIABLES, Translator, parse
 from core.policies.own.formula import formula_policy
@@ -132,7 +133,7 @@ def test_a_nan_score_names_its_round_and_spares_the_others():
 def test_a_choice_that_cannot_be_replayed_is_not_explained(write):
     body = "    def score(self, arm):\n        import random\n        return random.random()\n"
     played = track([0.5] * 50, file.load(write(body, compiled=False)).kind)
-    sentences = [played.explain(round).sentence for round in range(1, 20)]
+    sentences = [explanations.sentence(played.explain(round)) for round in range(1, 20)]
     assert any(each.startswith("It chose another arm when") for each in sentences)
 
 
@@ -156,7 +157,7 @@ def test_the_template_runs_alike_compiled_and_uncompiled(tmp_path):
         logs.append(log(policy="hot-hand", rounds=300))
         why = track([1, 0], "hot-hand").explain(4)
         assert why.terms["heat"].tolist() == [0.04, 0]
-        assert "with a streak of 2" in why.sentence
+        assert "with a streak of 2" in explanations.sentence(why)
     assert np.array_equal(*logs)
 
 

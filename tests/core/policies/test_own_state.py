@@ -10,6 +10,7 @@ from core.basics.problems import InputError
 from core.engine.loop import Loop
 from core.engine.simulation import RuleError, Simulation
 from core.live.session import Session
+from core.output import explanations
 from core.policies.own import file
 from core.policies.own.declarations import DOCUMENTED, ENTRY_KEYS, LISTS, WORDS
 from core.policies.own.expression import FUNCTIONS, VARIABLES
@@ -78,7 +79,7 @@ def test_parameters_and_helpers_may_have_those_names(define, compiled):
         return self.count(arm)
     """
     why = track([0, 0], {"kind": define(body, compiled), "regret": 5, "c": 10}).explain(3)
-    assert (why.scores.tolist(), why.sentence) == ([50, 51], "5 10")
+    assert (why.scores.tolist(), explanations.sentence(why)) == ([50, 51], "5 10")
 
 
 def test_a_formulas_parameter_may_have_any_undocumented_name():
