@@ -101,6 +101,8 @@ class Translator:
                 self.draws += name in RANDOM
                 luck = f"split(self.arm_luck(arm), {8 + self.draws})"
                 return template.format(*map(inner, arguments), luck=luck)
+            case ast.Call(ast.Attribute(ast.Name(id=module), name)) if name in FUNCTIONS:
+                raise InputError(f'needs no "{module}." before {name}')
         raise InputError(
             "may hold only numbers, names, + - * / **, functions, and `a if x < y else b`"
         )

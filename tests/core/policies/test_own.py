@@ -51,6 +51,7 @@ def test_names_operators_and_independent_draws():
         ("[x for x in (1,)]", "may hold only"),
         ("(lambda: 1)()", "may hold only"),
         ("'text'", "may hold only"),
+        ("math.sqrt(n)", 'needs no "math." before sqrt'),
         ("open(1)", 'no function "open"'),
         ("sqr(n)", 'Did you mean "sqrt"?'),
         ("sqrt(n, 2)", "it takes 1"),
