@@ -5,6 +5,7 @@ import builtins
 import math
 import re
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import Any
 
 from core.basics.problems import InputError
@@ -18,6 +19,15 @@ DOCUMENTED = (*HOOKS, *LUCK, *RUN_VALUES, *RUN_ARRAYS)
 # A class can read these too, unless it takes their names for something of its own.
 FURTHER_ARRAYS = ("pulls", "pending", "scores")
 ENTRY_KEYS = ("name", "enabled", "ties")
+# What other libraries call these hooks.
+OTHER_NAMES = {
+    "update": "learn",
+    "observe": "learn",
+    "reset": "begin",
+    "choose": "pick",
+    "select": "pick",
+}
+GENERATORS = ("Random", "default_rng", "RandomState", "Generator", "PCG64", "SeedSequence")
 
 WORDS = ("kind", "sentence")
 LISTS = ("per_arm", "per_run", "terms", "formula")
@@ -41,6 +51,7 @@ class Declarations:
     per_run: tuple[str, ...] = ()
     terms: tuple[str, ...] = ()
     formula: tuple[str, ...] = ()
+    outside_luck: int | None = None  # The first line that draws from an unseeded generator.
 
     @property
     def helpers(self) -> list[str]:
@@ -67,6 +78,10 @@ def read_declarations(module: ast.Module) -> Declarations:
     _check_that_names_are_defined(module)
     if "score" not in (method.name for method in found.methods):
         raise refusal(found.definition, "the class needs a method score(self, arm)")
+    _check_for_slips(found)
+    found.outside_luck = _first_outside_luck(module)
+    if found.compiled and found.outside_luck:
+        raise InputError(f"line {found.outside_luck}: take luck from self.uniform, normal or beta")
     return found
 
 
@@ -135,6 +150,50 @@ def _check_formula(found: Declarations) -> None:
         raise refusal(
             found.definition, 'each line of formula must read like "score = mean + bonus"'
         )
+
+
+def _check_for_slips(found: Declarations) -> None:
+    """Mistakes after which the class would run, but as another policy than was meant."""
+    methods = {method.name: method for method in found.methods}
+    mentioned = {
+        node.attr for node in ast.walk(found.definition) if isinstance(node, ast.Attribute)
+    }
+    missing_hooks = [hook for hook in HOOKS if hook not in methods]
+    for name in found.helpers:
+        meant = get_close_matches(OTHER_NAMES.get(name, name), missing_hooks, 1, cutoff=0.8)
+        if meant and name not in mentioned:
+            raise refusal(methods[name], f'nothing calls {name}. Did you mean "{meant[0]}"?')
+    if "learn" in methods and [a.arg for a in methods["learn"].args.args[1:2]] == ["reward"]:
+        raise refusal(methods["learn"], "learn takes the arm first, and then the reward")
+    in_pick = list(ast.walk(methods["pick"])) if "pick" in methods else []
+    sets_arm = any(
+        isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store) and n.attr == "arm"
+        for n in in_pick
+    )
+    for node in in_pick:
+        if isinstance(node, ast.Return) and node.value and not sets_arm:
+            raise refusal(node, "what pick returns is ignored. Set self.arm instead")
+
+
+def _first_outside_luck(module: ast.Module) -> int | None:
+    from_random = {
+        alias.asname or alias.name
+        for node in ast.walk(module)
+        if isinstance(node, ast.ImportFrom) and node.module in ("random", "numpy.random")
+        for alias in node.names
+    }
+    lines = []
+    for call in (node for node in ast.walk(module) if isinstance(node, ast.Call)):
+        *owners, name = ast.unparse(call.func).split(".")
+        draws = (
+            owners in (["random"], ["np", "random"], ["numpy", "random"])
+            if owners
+            else name in from_random
+        )
+        seeded = name in GENERATORS and (call.args or call.keywords)
+        if draws and not seeded:
+            lines.append(call.lineno)
+    return min(lines, default=None)
 
 
 def _check_top_level(module: ast.Module, compiled: bool) -> None:

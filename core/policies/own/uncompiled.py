@@ -29,6 +29,8 @@ from core.policies.own.guards import RUN, Guards, on_self
 from core.policies.own.scripted import Fault, Scripted
 from core.policies.rule import StateError
 from core.policies.run import Phase
+from core.world.arm import Values
+from core.world.world import World
 
 FUEL = 200_000  # Loop steps and calls in one hook. They take about a tenth of a second.
 FUEL_PER_ARM = 20
@@ -51,7 +53,12 @@ def uncompiled_members(module: ast.Module, declared: Declarations, filename: str
     code = compile(ast.fix_missing_locations(module), filename, "exec")
     exec(code, {"__name__": __name__})  # A missing import is reported at once.
     further = [name for name in FURTHER_ARRAYS if name not in guards.own]
-    return {"code": code, "declared": declared, "engine_arrays": (*RUN_ARRAYS, *further)}
+    return {
+        "outside_luck": declared.outside_luck,
+        "code": code,
+        "declared": declared,
+        "engine_arrays": (*RUN_ARRAYS, *further),
+    }
 
 
 class UncompiledGuards(Guards):
@@ -81,6 +88,16 @@ class Uncompiled(Scripted):
     code: ClassVar[CodeType]
     declared: ClassVar[Declarations]
     engine_arrays: ClassVar[tuple[str, ...]]
+    outside_luck: ClassVar[int | None]
+
+    @classmethod
+    def caveat(cls, world: World, values: Values) -> str | None:
+        if cls.outside_luck is None:
+            return None
+        return (
+            f"Line {cls.outside_luck} takes luck from outside, so its runs cannot be replayed and "
+            "differ each time. Use self.uniform, self.normal or self.beta."
+        )
 
     def perform(self, phase: int) -> float:
         self._fuel = FUEL + FUEL_PER_ARM * self.arms
@@ -124,10 +141,16 @@ class Uncompiled(Scripted):
         for name in (*RUN_VALUES, *LUCK):
             setattr(own_class, name, property(self._getter(name)))
         for name in self.declared.parameters:
-            setattr(own_class, name, property(self._getter(OWN + name)))
+            setattr(own_class, name, property(partial(self._parameter, name)))
         for name in self.declared.per_run:
             setattr(own_class, name, property(self._getter(OWN + name), self._setter(OWN + name)))
         return list(arrays.values())
+
+    def _parameter(self, name: str, _: object) -> Any:
+        """One that the class gives as a whole number stays one, while its value is whole."""
+        value = getattr(self, OWN + name)
+        given_whole = type(self.declared.parameters[name]) is int
+        return int(value) if given_whole and value == int(value) else value
 
     def _getter(self, name: str) -> Callable[[object], Any]:
         return lambda _: getattr(self, name)

@@ -247,3 +247,46 @@ def test_what_cannot_be_compiled_is_refused_with_its_line(define, call):
     body = f"def score(self, arm):\n    x = 1\n    return {call}"
     with pytest.raises(InputError, match=r"line 5: .*compiled = False"):
         track(policy=define(body, True, "import math\nimport numpy as np"))
+
+
+@BOTH_WAYS
+def test_a_whole_parameter_counts_as_one(define, compiled):
+    body = """
+    k = 3
+    def score(self, arm):
+        total = 0
+        for step in range(self.k):
+            total += step
+        return total
+    """
+    assert track([0], {"kind": define(body, compiled), "k": 5}).explain(1).scores.tolist() == [10]
+
+
+@pytest.mark.parametrize(
+    ("method", "message"),
+    [
+        ("def pick(self):\n    return 2", "line 4: what pick returns is ignored"),
+        ("def update(self, arm, reward):\n    pass", 'line 3: nothing calls update. .*"learn"'),
+        ("def lean(self, arm, reward):\n    pass", 'line 3: nothing calls lean. .*"learn"'),
+        ("def learn(self, reward, arm):\n    pass", "line 3: learn takes the arm first"),
+    ],
+)
+def test_a_slip_that_would_run_as_another_policy_is_refused(define, method, message):
+    with pytest.raises(InputError, match=message):
+        define(f"{method}\ndef score(self, arm):\n    return 1")
+
+
+@pytest.mark.parametrize(
+    ("draw", "outside"),
+    [
+        ("np.random.beta(1, 1)", True),
+        ("np.random.default_rng().random()", True),
+        ("gauss(0, 1)", True),
+        ("np.random.default_rng(1).random()", False),
+    ],
+)
+def test_luck_from_outside_is_pointed_out(define, draw, outside):
+    body = f"def score(self, arm):\n    return {draw}"
+    made = experiment(policies=[define(body, after="import numpy as np\nfrom random import gauss")])
+    caveat = made.policies[0].kind.caveat(made.world, {})
+    assert (caveat or "").startswith("Line 4 takes luck from outside") == outside
