@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.basics.arrays import Floats
-from core.data.observations import Observed, is_binary
+from core.data.tallies import Observed, is_binary
 from core.maths.posteriors import Beliefs, BetaBeliefs, NormalBeliefs
 from core.policies.bayesian import shrunk_variance
 

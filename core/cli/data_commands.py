@@ -11,8 +11,9 @@ from core.basics.storage import check_writable
 from core.basics.typed_numbers import read_numbers
 from core.cli.terminal import print_grid, progress, say
 from core.data import columns
-from core.data.observations import observe
+from core.data.reader import observe
 from core.data.sheet import read_sheet
+from core.data.tallies import tallies
 from core.experiment.files import Source, save
 from core.experiment.importing import imported
 from core.experiment.resolve import resolve
@@ -33,7 +34,7 @@ def import_data(
         raise InputError(f"{out} already exists. Choose another name, or add --force to replace it")
     sheet = read_sheet(data)
     reading = columns.choose(sheet, named, table)
-    arms = observe(sheet, reading)
+    arms = tallies(observe(sheet, reading))
     file = data if reading.shape == "table" else None
     source = Source(imported(data.name, arms, table=file, fixed=fixed, history=history))
     source.experiment()
@@ -45,7 +46,7 @@ def import_data(
 def advise(data: Path, named: Named, table: bool, as_json: bool) -> None:
     sheet = read_sheet(data)
     reading = columns.choose(sheet, named, table)
-    advice = work_out_advice(observe(sheet, reading))
+    advice = work_out_advice(tallies(observe(sheet, reading)))
     if as_json:
         say(to_json({"arms": advice_records(advice), "advice": advice_sentence(advice)}))
     else:

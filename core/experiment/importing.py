@@ -7,7 +7,7 @@ import numpy as np
 
 from core.basics.arrays import Floats
 from core.basics.formatting import counted
-from core.data.observations import Observed, is_binary
+from core.data.tallies import Observed, is_binary
 from core.experiment.model import Document
 from core.experiment.resolve import FORMAT
 

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 from core.advice.advice import Advice, advise
 from core.basics.formatting import counted, shortened
 from core.data.columns import KNOWN_SHAPES, SHAPES, Reading
-from core.data.observations import observe
+from core.data.reader import observe
 from core.data.sheet import Sheet
+from core.data.tallies import tallies
 from core.experiment.files import Source
 from core.experiment.importing import imported
 from core.output.advice import advice_grid
@@ -23,7 +24,7 @@ PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 60
 
 
 def _advice(sheet: Sheet, reading: Reading) -> tuple[Advice, Grid]:
-    advice = advise(observe(sheet, reading))
+    advice = advise(tallies(observe(sheet, reading)))
     return advice, advice_grid(advice).only(["arm", "trials", "mean"])
 
 

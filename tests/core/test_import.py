@@ -7,8 +7,9 @@ from scipy import stats
 from core.advice.advice import advise
 from core.basics.problems import InputError
 from core.data import columns
-from core.data.observations import observe
+from core.data.reader import observe
 from core.data.sheet import parse_sheet
+from core.data.tallies import tallies
 from core.experiment.files import Source, open_experiment
 from core.experiment.importing import imported
 from core.output.advice import advice_sentence
@@ -21,7 +22,7 @@ LOG = "user_id,group,converted\n1,A,0\n2,B,1\n3,A,1\n4,B,1\n5,A,0\n6,B,0\n"
 
 def arms_of(text, **named):
     sheet = parse_sheet(text, "data.csv")
-    return observe(sheet, columns.choose(sheet, named))
+    return tallies(observe(sheet, columns.choose(sheet, named)))
 
 
 def counts(text, **named):
