@@ -6,10 +6,12 @@ from pathlib import Path
 from PyInstaller.utils.hooks import collect_submodules, copy_metadata
 
 from core import VERSION
+from main import COMMAND_PACKAGES
 
 ROOT = Path(SPECPATH).parent
 ICON = str(ROOT / "build/icon.png")
 SHOWN_IN_ABOUT = ["PySide6_Essentials", "pyqtgraph", "numpy", "scipy", "numba"]
+FOUND_AT_RUN_TIME = ["core.policies", *COMMAND_PACKAGES]
 UNUSED_SCIPY = "cluster constants datasets differentiate fft fftpack integrate interpolate io ndimage odr optimize signal spatial stats"
 UNUSED_MODULES = [
     *"PIL dask distributed hypothesis jinja2 mypy pygments pytest setuptools sqlite3 tkinter yaml".split(),
@@ -31,7 +33,7 @@ analysis = Analysis(
     pathex=[str(ROOT)],
     datas=[(str(ROOT / "resources"), "resources")]
     + [entry for name in SHOWN_IN_ABOUT for entry in copy_metadata(name)],
-    hiddenimports=["scipy.special", *collect_submodules("core.policies")],
+    hiddenimports=["scipy.special", *(name for package in FOUND_AT_RUN_TIME for name in collect_submodules(package))],
     excludes=UNUSED_MODULES,
     # The cache of compiled kernels is keyed in part by a hash of these sources.
     module_collection_mode={"core.native": "pyz+py"},

@@ -1,0 +1,57 @@
+"""Finds the commands, and makes one program of them.
+
+A command is a module with a function `command`, whose parameters are its options and whose
+docstring is its help, and a number `HELP_ORDER`, which places it in the list of commands. It is
+named after its file, less the underscore that ends a keyword such as `import_`.
+
+Every such module is imported to show the help, so slow imports belong inside its functions.
+"""
+
+import pkgutil
+from collections.abc import Iterable
+from importlib import import_module
+from types import ModuleType
+from typing import Annotated
+
+import typer
+
+from core import VERSION
+
+
+def find_commands(packages: Iterable[str]) -> dict[str, ModuleType]:
+    """The modules of these packages, by the name of their command, in the order of the help."""
+    commands = {}
+    for package in packages:
+        for module in pkgutil.iter_modules(import_module(package).__path__):
+            commands[module.name.removesuffix("_")] = import_module(f"{package}.{module.name}")
+    in_order = sorted(commands, key=lambda name: commands[name].HELP_ORDER)
+    return {name: commands[name] for name in in_order}
+
+
+def make_app(commands: dict[str, ModuleType]) -> typer.Typer:
+    app = typer.Typer(
+        help="A simulator and debugger for multi-armed bandits.\n\n"
+        "Without a command, banditscope [FILE] opens the window.",
+        callback=_program_options,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name, module in commands.items():
+        app.command(name)(module.command)
+    return app
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"Banditscope {VERSION}")
+        raise typer.Exit
+
+
+def _program_options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show it.")
+    ] = False,
+) -> None:
+    pass

@@ -1,0 +1,88 @@
+"""banditscope plan"""
+
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from core.basics.problems import InputError
+from core.basics.typed_numbers import read_numbers
+from core.cli.options import Json, Report, Seed, number_option, open_source, whole_option
+
+HELP_ORDER = 70
+
+
+def command(
+    file: Annotated[str | None, Argument(metavar="[FILE]", help="Take its plan and rates.")] = None,
+    rates: Annotated[str | None, Option(help="Such as 0.03,0.033; the control first.")] = None,
+    visitors: Annotated[int | None, whole_option(help="Visitors a day.")] = None,
+    days: Annotated[int | None, whole_option(help="How long the experiment lasts.")] = None,
+    update_every: Annotated[
+        int | None, whole_option(help="Days between updates of the split.")
+    ] = None,
+    delay: Annotated[
+        int | None, whole_option(help="Days that a conversion takes to arrive.")
+    ] = None,
+    least_share: Annotated[
+        float | None, number_option(help="The share that every arm keeps.")
+    ] = None,
+    weekly_swing: Annotated[
+        float | None, number_option(help="0.2 moves all rates by ±20%.")
+    ] = None,
+    test_days: Annotated[
+        int | None, whole_option(help="Days of testing before a roll-out.")
+    ] = None,
+    runs: Annotated[int | None, whole_option(help="How often to simulate each design.")] = None,
+    seed: Seed = None,
+    as_json: Json = False,
+    report: Report = None,
+) -> None:
+    """Compare an A/B test with bandits, for your traffic."""
+    from concurrent.futures import ThreadPoolExecutor, wait
+
+    from core.basics.storage import check_writable
+    from core.cli.terminal import print_grid, progress, say
+    from core.experiment.files import Source
+    from core.experiment.resolve import resolve
+    from core.output.plan_findings import Findings
+    from core.output.records import to_json
+    from core.plan.assess import Assessor
+    from core.plan.model import read_plan
+
+    options: dict[str, Any] = {"rates": rates, "visitors": visitors, "days": days}
+    options |= {"update_every": update_every, "delay": delay, "test_days": test_days, "runs": runs}
+    options |= {"least_share": least_share, "weekly_swing": weekly_swing}
+    source = (open_source(file, None) if file else Source({})).overridden(seed=seed)
+    given = {key: value for key, value in options.items() if value is not None}
+    if "rates" in given:
+        given["rates"] = _rates(given["rates"])
+    saved = source.document.get("plan", {})
+    source = source.overridden(plan=saved | given if isinstance(saved, dict) else saved)
+    world = None
+    if source.document.keys() - {"plan", "seed"}:
+        resolution = resolve(source.document, source.folder)
+        world = (resolution.experiment or source.experiment()).world
+    check_writable([report], source.inputs())
+    assessor = Assessor(read_plan(source.document, world))
+    with progress("Simulating") as show, ThreadPoolExecutor(1) as thread:
+        work = thread.submit(assessor.assess)
+        try:
+            while not wait([work], timeout=0.1).done:
+                show(lambda: assessor.progress)
+        finally:
+            assessor.cancelled = True
+    findings = Findings(assessor.plan, work.result())
+    if report:
+        findings.write_report(report, source)
+    if as_json:
+        say(to_json(findings.record()))
+    else:
+        say(f"{findings.setting}\n")
+        print_grid(findings.grid())
+        say(f"\n{findings.verdict}")
+
+
+def _rates(text: str) -> list[float]:
+    try:
+        return read_numbers(text)
+    except InputError as error:
+        raise InputError(f"--rates takes numbers such as 0.03,0.033 or 3%,3.3%. {error}") from None

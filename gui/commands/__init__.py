@@ -1,0 +1,1 @@
+"""The commands that need the window. They are found like those in `core.cli.commands`."""
