@@ -42,7 +42,7 @@ def open_window(file: str | None, policy_files: list[Path]) -> int:
     app = _application()
     from PySide6.QtCore import QTimer
 
-    from core.native.kernels import stop_children
+    from core.studies.loading import stop_compiling
     from gui.shell.errors import ErrorReporter
     from gui.shell.files import checked
     from gui.shell.preferences import preferences, restore_layout, save_layout
@@ -65,7 +65,7 @@ def open_window(file: str | None, policy_files: list[Path]) -> int:
 
     def interrupt(number: int, _: object) -> None:
         window.recovery.keep()
-        stop_children()
+        stop_compiling()
         os._exit(128 + number)
 
     signal.signal(signal.SIGINT, interrupt)
@@ -73,7 +73,7 @@ def open_window(file: str | None, policy_files: list[Path]) -> int:
     put_window_first(app)
     status = app.exec()
     save_layout(window)
-    stop_children()
+    stop_compiling()
     return status
 
 

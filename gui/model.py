@@ -8,25 +8,12 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from core.basics.problems import Place, Problem
 from core.basics.storage import stamp
-from core.engine.simulation import kernels_for
 from core.experiment import editing
 from core.experiment.files import Source, moved
 from core.experiment.model import Document, Experiment
 from core.experiment.resolve import Resolution, resolve
-from core.native import kernels
+from core.studies import loading
 from gui.background import Background
-
-
-def _is_ready(experiment: Experiment) -> bool:
-    slow = any(policy.kind.derives_slowly for policy in experiment.policies)
-    return not slow and kernels.loaded(kernels_for(experiment.world, experiment.policies))
-
-
-def _make_ready(experiment: Experiment, progress: list[tuple[int, int]]) -> None:
-    needed = kernels_for(experiment.world, experiment.policies)
-    kernels.load(needed, lambda done, of: progress.append((done, of)))
-    for policy in experiment.policies:
-        policy.kind.derived(experiment.world, policy.values)
 
 
 class Edit(QUndoCommand):
@@ -129,12 +116,11 @@ class Model(QObject):
         self.rule_failures = {}
         experiment = self.resolution.experiment
         self.edited.emit()
-        if not experiment or _is_ready(experiment):
+        if not experiment or loading.is_ready(experiment.world, experiment.policies):
             self.loader.drop()
-            self._settle(None)
+            self._settle()
         else:
-            heard = self._progress = []
-            self.loader.start(lambda: _make_ready(experiment, heard), self._settle)
+            self._load(experiment)
 
     def report_failures(self, failures: dict[int, str]) -> None:
         """Show, beside their policies, rules that failed while running."""
@@ -142,7 +128,17 @@ class Model(QObject):
             self.rule_failures |= failures
             self.edited.emit()
 
-    def _settle(self, _: None) -> None:
+    def _load(self, experiment: Experiment) -> None:
+        heard: list[tuple[int, int]] = []
+        self._progress = heard  # A new list, so that an earlier load is no longer heard.
+
+        def work() -> None:
+            world, policies = experiment.world, experiment.policies
+            loading.make_ready(world, policies, lambda done, of: heard.append((done, of)))
+
+        self.loader.start(work, lambda _: self._settle())
+
+    def _settle(self) -> None:
         self.experiment = self.resolution.experiment
         self.compiling.emit(0, 0)
         self.settled.emit()
