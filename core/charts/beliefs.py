@@ -81,18 +81,6 @@ def beliefs_chart(why: Explanation, name: str, show_truth: bool) -> Chart:
     return Chart(f"Beliefs of {name}", x, y, marks, notes=notes, describe=describe)
 
 
-def advice_chart(names: list[str], beliefs: Beliefs) -> Chart:
-    """The posteriors of the arms that are likeliest to be best."""
-    arms = leading(beliefs.p_best, -1)
-    shown = beliefs.only(arms)
-    y, marks = _densities(shown, arms, shown.mean)
-    marks.append(Dots(np.arange(len(arms)), shown.mean, "text", size=6))
-    x = categories("Arm", [names[arm] for arm in arms])
-    return Chart(
-        "What each arm's true mean could be", x, y, marks, notes=[Key("expected", "text", "dot")]
-    )
-
-
 def _inks(arms: Arms) -> list[Ink]:
     return [("arm", arm) for arm in arms.tolist()]
 
@@ -103,12 +91,12 @@ def _posteriors(
     assert isinstance(why.kind.beliefs, Posteriors)
     name = why.kind.beliefs.marked or why.kind.terms[0].name
     scores = why.terms[name][arms]
-    y, marks = _densities(beliefs, arms, scores, truth)
+    y, marks = density_marks(beliefs, arms, scores, truth)
     marks.append(Dots(np.arange(len(arms)), np.clip(scores, y.low, y.high), "accent", size=size))
     return y, marks, [Key(name, "accent", "dot")]
 
 
-def _densities(beliefs: Beliefs, arms: Arms, *also: Floats) -> tuple[Axis, list[Mark]]:
+def density_marks(beliefs: Beliefs, arms: Arms, *also: Floats) -> tuple[Axis, list[Mark]]:
     """A mirrored density for each arm, on an axis that holds those values too."""
     lows, highs, informed = (
         beliefs.quantile(TAIL),

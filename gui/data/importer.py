@@ -8,25 +8,15 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QWidget
 
 from core.advice.advice import Advice
-from core.charts.beliefs import advice_chart
-from core.charts.chart import Key
 from core.data.columns import Reading, readings
 from core.data.sheet import Sheet, parse_sheet, read_sheet
 from core.experiment.files import Source
-from core.output.advice import advice_grid, advice_sentence
 from gui.background import Background
+from gui.data.advice_window import show_advice
 from gui.data.import_dialog import ImportDialog
-from gui.plots.card import ChartCard
 from gui.shell import dialogs
 from gui.shell.files import Files, checked
 from gui.widgets.banner import Banner
-from gui.widgets.controls import button, column, frame, label
-from gui.widgets.table import Table
-
-TERMS = (
-    "Expected loss is what choosing that arm for good is expected to cost in each trial. "
-    "Next share is the traffic that Thompson sampling would give it now."
-)
 
 
 class Importer(QObject):
@@ -77,26 +67,4 @@ class Importer(QObject):
                 "Advice is about your own data. Import some first.", {"Import…": self.ask}
             )
             return
-        names, table = [arm.name for arm in advice.arms], Table("Advice", sortable=True)
-        keys = [Key("", ("arm", arm), "box") for arm in range(len(names))]
-        table.show_grid(advice_grid(advice), {0: keys})
-        table.fit_height(8)
-        body = column(
-            label(advice_sentence(advice), "notice", wrap=True),
-            frame(column(table, margin=4), "card"),
-            label(TERMS, "muted", wrap=True),
-            spacing=8,
-        )
-        if advice.beliefs:
-            body.insertWidget(1, card := ChartCard("Posteriors"), 1)
-            card.show_chart(advice_chart(names, advice.beliefs))
-        plan = button(
-            "Plan a test",
-            "Would a bandit serve you better than an even split?",
-            self.plan_wanted.emit,
-            "primary",
-        )
-        plan.setEnabled(advice.is_rate)
-        dialog = dialogs.present(self.window, "Advice", body, plan)
-        plan.clicked.connect(dialog.close)
-        dialog.resize(820, 560)
+        show_advice(self.window, advice, self.plan_wanted.emit)
