@@ -51,8 +51,10 @@ class Breakpoint:
                 fires = (now["leader"] != before["leader"]) & (before["leader"] >= 0)
             case Condition.REGRET:
                 fires = (before["regret"] <= self.value) & (now["regret"] > self.value)
-            case Condition.RESTART | Condition.ELIMINATION:
-                fires = now["event"] == Event[self.condition.name]
+            case Condition.RESTART:
+                fires = now["event"] == Event.RESTART
+            case Condition.ELIMINATION:
+                fires = now["event"] == Event.ELIMINATION
             case Condition.DISAGREEMENT:
                 assert self.other
                 others = self.other.rows(start, stop)["arm"]

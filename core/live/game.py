@@ -1,6 +1,6 @@
 """The user's own run, on the same luck as the policies'."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -65,10 +65,14 @@ class Game:
 
     def ranking(self, session: Session) -> list[Standing]:
         """The player and the policies, by what they are known to have earned."""
-        rows = [(track.name, track.row(min(self.known, track.end))) for track in session.tracks]
-        players = [
-            (PLAYER, sum(self.rewards[: self.known]), [0.0, *self.regrets][self.known], True)
-        ]
-        players += [(name, row["earned"], row["regret"], False) for name, row in rows]
-        standings = [Standing(1 + sum(other[1] > p[1] for other in players), *p) for p in players]
+        known = self.known
+        regret = self.regrets[known - 1] if known else 0.0
+        players = [Standing(0, PLAYER, sum(self.rewards[:known]), regret, mine=True)]
+        for track in session.tracks:
+            row = track.row(min(known, track.end))
+            players.append(Standing(0, track.name, row["earned"], row["regret"], mine=False))
+        standings = []
+        for player in players:
+            ahead = sum(other.reward > player.reward for other in players)
+            standings.append(replace(player, place=ahead + 1))
         return sorted(standings, key=lambda standing: standing.place)

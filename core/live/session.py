@@ -10,7 +10,9 @@ from core.live.breakpoints import Breakpoint, Stop
 from core.live.track import Track, check_room
 from core.policies.contender import Contender
 
+# A stride is the number of rounds played between two looks at the clock.
 FIRST_STRIDE = 32
+SHORTEST_BACKWARD_STRIDE = 1024  # Going backward, each stride first pays for a replay.
 LONGEST_STRIDE = 32_768
 STRIDE_SECONDS = 0.003
 
@@ -22,18 +24,15 @@ class Session:
         """Tracks of `previous` that an edit has left alone are taken over."""
         self.experiment, self.world, self.run = experiment, experiment.world, run
         check_room(self.world, experiment.policies)
-        self._spare: list[Track] = list(previous.tracks) if previous else []
+        reusable = list(previous.tracks) if previous else []
         self.tracks: list[Track] = []
         self._unstarted: dict[int, RuleError] = {}
         self._breakpoints: Sequence[Breakpoint] = ()
-        branches = [(branch.policy, branch) for branch in experiment.branches if branch.run == run]
-        for policy, branch in [*((policy, None) for policy in experiment.policies), *branches]:
-            try:
-                if policy.entry not in self._unstarted:
-                    self.tracks.append(self._track(policy, branch))
-            except RuleError as error:
-                self._unstarted[policy.entry] = error
-        self._spare = []
+        for policy in experiment.policies:
+            self._add_track(policy, None, reusable)
+        for branch in experiment.branches:
+            if branch.run == run and branch.policy.entry not in self._unstarted:
+                self._add_track(branch.policy, branch, reusable)
         self.cursor = 0
         self.played = 0
         self.goal = 0
@@ -41,11 +40,18 @@ class Session:
         self.stop: Stop | None = None  # The breakpoint that ended the latest move, if one did.
         self._stride = FIRST_STRIDE
 
-    def _track(self, policy: Contender, branch: Branch | None = None) -> Track:
+    def _add_track(self, policy: Contender, branch: Branch | None, reusable: list[Track]) -> None:
+        try:
+            self.tracks.append(self._track(policy, branch, reusable))
+        except RuleError as error:
+            self._unstarted[policy.entry] = error
+
+    def _track(self, policy: Contender, branch: Branch | None, reusable: list[Track]) -> Track:
         wanted = (self.world, policy, self.run, branch)
-        for track in self._spare:
+        for track in reusable:
             if (track.world, track.policy, track.run, track.branch) == wanted:
-                self._spare.remove(track)
+                reusable.remove(track)
+                # They are equal, but may have new names or places in the file.
                 track.world, track.policy, track.run, track.branch = wanted
                 return track
         track = Track(*wanted)
@@ -61,7 +67,11 @@ class Session:
     @property
     def failures(self) -> dict[int, RuleError]:
         """By the policy's entry. One failing rule does not stop the others."""
-        return {t.policy.entry: t.failure for t in self.tracks[::-1] if t.failure} | self._unstarted
+        failures = dict(self._unstarted)
+        for track in self.tracks:
+            if track.failure:  # An original comes before its branches, and its failure counts.
+                failures.setdefault(track.policy.entry, track.failure)
+        return failures
 
     @property
     def busy(self) -> bool:
@@ -96,12 +106,14 @@ class Session:
             self.played = max(self.played, self.cursor)
             now = perf_counter()
             if self.busy:
-                # Going backward, each stride first pays for a replay from a checkpoint.
-                least = FIRST_STRIDE * 32 if self.goal < self.cursor else 1
-                stride = self._stride * min(2, STRIDE_SECONDS / (now - began))
-                self._stride = int(min(max(stride, least), LONGEST_STRIDE))
+                self._adjust_stride(now - began)
             if now + (now - began) > deadline:
                 break
+
+    def _adjust_stride(self, seconds_taken: float) -> None:
+        shortest = SHORTEST_BACKWARD_STRIDE if self.goal < self.cursor else 1
+        stride = self._stride * min(2, STRIDE_SECONDS / seconds_taken)
+        self._stride = int(min(max(stride, shortest), LONGEST_STRIDE))
 
     def _catch_up(self, until: int) -> int:
         """Bring all tracks to the same round, a stride nearer `until`, and give that round."""
@@ -112,6 +124,7 @@ class Session:
         return arrival
 
     def _search(self) -> None:
+        """Move a stride toward the goal, or only as far as the nearest breakpoint that fires."""
         forward = self.goal > self.cursor
         if forward:
             start, stop = self.cursor + 1, min(self.cursor + self._stride, self.goal)

@@ -27,6 +27,7 @@ OVERVIEW_ROWS = 16_384
 CHECKPOINT_BYTES = 16 * 2**20
 CHECKPOINT_SECONDS = 0.001
 LONGEST_PIECE = 8192
+PIECE_SECONDS = 0.0005
 TRUTH_SAMPLES = 512
 
 
@@ -55,7 +56,7 @@ class Track:
         self._checkpoints = [self._simulation.save()]
         self._recent: deque[State] = deque(maxlen=3)
         self._opening: np.void = np.zeros(1, LogRow.dtype)[0]
-        self._opening["arm"], self._opening["leader"] = -1, self._simulation.books.leader
+        self._opening["arm"], self._opening["leader"] = NO_ARM, self._simulation.books.leader
         self._latest: tuple[int, np.void] = (0, self._opening)
         self._truths: dict[int, Floats] = {}
         self._truth_stride = 1
@@ -176,40 +177,48 @@ class Track:
             self._recent.append(simulation.save())
         stop = min(start + self._piece, max(until - 1, start + 1))
         if self.world.moves and stop > self.reached:
-            stop = min(stop, self.reached - self.reached % self._truth_stride + self._truth_stride)
+            next_sample = (self.reached // self._truth_stride + 1) * self._truth_stride
+            stop = min(stop, next_sample)
         began = perf_counter()
         log = simulation.play_logged(stop)
         seconds = perf_counter() - began
         if stop - start == self._piece:
-            self._piece = int(
-                min(max(1, self._piece * 0.0005 / seconds), 2 * self._piece, LONGEST_PIECE)
-            )
+            fitting = max(1, int(self._piece * PIECE_SECONDS / seconds))
+            self._piece = min(fitting, 2 * self._piece, LONGEST_PIECE)
         self._latest = (stop, log[-1].copy())
         if stop == until:
             self._recent.append(simulation.save())
         if stop > self.reached:
-            self._record(log[self.reached - start :], seconds)
+            self._add_to_overview(log[self.reached - start :])
+            self._sample_truth()
+            self._save_if_due(seconds)
         return log
 
-    def _record(self, log: Log, seconds: float) -> None:
+    def _add_to_overview(self, log: Log) -> None:
+        """When the overview is full, every other row makes way."""
         while (self.reached + len(log)) // self.stride > OVERVIEW_ROWS:
             self._overview[: OVERVIEW_ROWS // 2] = self._overview[1::2]
             self.stride *= 2
-        sampled = log[-(self.reached + 1) % self.stride :: self.stride]
+        until_next_sample = -(self.reached + 1) % self.stride
+        sampled = log[until_next_sample :: self.stride]
         first = self.reached // self.stride
         self._overview[first : first + len(sampled)] = sampled
         self.reached += len(log)
 
+    def _sample_truth(self) -> None:
         if self.world.moves and self.reached % self._truth_stride == 0:
             self._truths[self.reached] = self._simulation.books.true_means.copy()
             if len(self._truths) > TRUTH_SAMPLES:
                 stride = self._truth_stride = 2 * self._truth_stride
                 self._truths = {r: means for r, means in self._truths.items() if r % stride == 0}
 
+    def _save_if_due(self, seconds: float) -> None:
+        """Checkpoints lie an equal amount of work apart. When too many, every other one goes."""
         self._unsaved_seconds += seconds
         if self._unsaved_seconds > self._interval:
             self._unsaved_seconds = 0.0
-            self._checkpoints.append(state := self._simulation.save())
+            state = self._simulation.save()
+            self._checkpoints.append(state)
             if len(self._checkpoints) > max(8, CHECKPOINT_BYTES // state.size):
                 self._checkpoints = self._checkpoints[::2]
                 self._interval *= 2
