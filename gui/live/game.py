@@ -11,12 +11,11 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton
 from core.basics.formatting import counted, number, shortened
 from core.charts.chart import Key
 from core.charts.game import game_chart
-from core.engine.simulation import kernels_for
 from core.experiment.resolve import resolve
 from core.live.game import CARRIER, PLAYER, Game
 from core.live.session import Session
-from core.native import kernels
 from core.output.tables import Grid
+from core.studies import loading
 from gui.background import Background
 from gui.model import Model
 from gui.plots.card import ChartCard
@@ -101,10 +100,12 @@ class GameView(QFrame):
                 f"A game needs a sound set-up with a policy, and at most {MOST_ARMS} arms."
             )
             return
-        needed = kernels_for(experiment.world, [*experiment.policies, CARRIER])
-        if not kernels.loaded(needed):
+        players = [*experiment.policies, CARRIER]
+        if not loading.is_loaded(experiment.world, players):
             self.status.setText("Getting the game ready…")
-            self.loader.start(partial(kernels.load, needed), lambda _: self.start())
+            self.loader.start(
+                partial(loading.load, experiment.world, players), lambda _: self.start()
+            )
             return
         self.session = Session(experiment, self.run)
         self.game = Game(experiment.world, self.run)
@@ -144,12 +145,13 @@ class GameView(QFrame):
             ]
             if game.over:
                 name = shortened(game.world.names[arm], 12).replace("&", "&&")
-                lines.append(
-                    f"{'★ ' * bool(truth[arm] == truth.max())}{name}: truly {number(truth[arm], 3)}"
-                )
+                star = "★ " if truth[arm] == truth.max() else ""
+                lines.append(f"{star}{name}: truly {number(truth[arm], 3)}")
             machine.setText("\n".join(lines))
         standings = game.ranking(session)
-        header = ["place", "player", "reward", "regret"][: 3 + game.over]
+        header = ["place", "player", "reward"]
+        if game.over:
+            header.append("regret")
         rows = [astuple(standing)[: len(header)] for standing in standings]
         chart = game_chart(game, session)
         inks = {key.name: key for key in chart.keys}

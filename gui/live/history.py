@@ -16,6 +16,8 @@ from gui.live.player import Player
 from gui.widgets.controls import row
 from gui.widgets.table import ROW_HEIGHT, Table
 
+CONTEXT = 3  # The rounds kept in sight on each side of the cursor.
+
 
 class HistoryPanel(QFrame):
     def __init__(self, player: Player) -> None:
@@ -40,7 +42,8 @@ class HistoryPanel(QFrame):
         self.bar.blockSignals(True)
         self.bar.setRange(1, max(1, played - self._lines + 1))
         self.bar.setPageStep(self._lines)
-        self.bar.setValue(min(max(self.bar.value(), why.round - self._lines + 4), why.round - 3))
+        earliest, latest = why.round + CONTEXT + 1 - self._lines, why.round - CONTEXT
+        self.bar.setValue(min(max(self.bar.value(), earliest), latest))
         self.bar.blockSignals(False)
         self._fill()
 
@@ -56,23 +59,21 @@ class HistoryPanel(QFrame):
             return
         last = min(first + self._lines - 1, session.played, track.end)
         log = track.rows(first, last) if first <= last else track.overview[:0]
-        rows: list[list[Cell]] = [
-            [
-                round,
-                session.world.names[int(r["arm"])],
-                self._why(session, track, round, r),
-                float(r["reward"]),
-                float(r["regret"]),
-            ]
-            for round, r in enumerate(log, first)
-        ]
-        keys = [Key("", ("arm", int(r["arm"])), "box") for r in log]
+        rows: list[list[Cell]] = []
+        keys = []
+        for round, played in enumerate(log, first):
+            arm, why = int(played["arm"]), self._why(session, track, round, played)
+            name = session.world.names[arm]
+            rows.append([round, name, why, float(played["reward"]), float(played["regret"])])
+            keys.append(Key("", ("arm", arm), "box"))
         grid = Grid(["round", "arm", "why", "reward", "regret"], rows)
         self.table.show_grid(grid, {1: keys}, session.cursor - first)
 
     @staticmethod
     def _why(session: Session, track: Track, round: int, row: np.void) -> str:
-        pending = session.world.known_after(session.cursor) < round <= session.cursor
-        words = [reason_word(track.policy.kind, row), "pending" * pending]
-        words += [Event(int(row["event"])).name.lower()] if row["event"] else []
-        return ", ".join(filter(None, words))
+        words = [reason_word(track.policy.kind, row)]
+        if session.world.known_after(session.cursor) < round <= session.cursor:
+            words.append("pending")
+        if row["event"]:
+            words.append(Event(int(row["event"])).name.lower())
+        return ", ".join(words)

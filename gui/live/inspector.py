@@ -31,12 +31,11 @@ class Inspector(QFrame):
         self.policies = Table("This round, for each policy")
         self.policies.setToolTip("Click a policy to see why it chose as it did")
         self.policies.chosen.connect(self.choose)
-        self.why, self.matching, self.history = (
-            WhyPanel(player),
-            MatchingPanel(),
-            HistoryPanel(player),
-        )
-        self.stops, self.what_if = StopsPanel(player, actions), WhatIfPanel(player)
+        self.why = WhyPanel(player)
+        self.matching = MatchingPanel()
+        self.history = HistoryPanel(player)
+        self.stops = StopsPanel(player, actions)
+        self.what_if = WhatIfPanel(player)
         self.tabs = QTabWidget(usesScrollButtons=False)
         self.tabs.tabBar().setAccessibleName("Panels")
         panels = {

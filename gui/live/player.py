@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from time import perf_counter
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -16,6 +17,14 @@ from gui.model import Model
 FRAME_MILLISECONDS = 16
 ENGINE_SECONDS = 0.005
 HURRIED_FRAME_SECONDS = 0.03
+LONGEST_TICK_SECONDS = 0.1
+
+
+class Identity(NamedTuple):
+    """A track, by its entries in the document. It outlasts the session."""
+
+    policy: int
+    branch: int | None = None
 
 
 class Player(QObject):
@@ -34,7 +43,7 @@ class Player(QObject):
         self.show_truth = True
         self.refusal = ""
         self.breakpoints: Sequence[Breakpoint] = ()
-        self._chosen = (0, -1)
+        self._chosen = Identity(0)
         self._owed = 0.0
         self._last_tick = self._last_frame = 0.0
         self._shown = (0, 0)
@@ -57,11 +66,10 @@ class Player(QObject):
     def track(self) -> Track | None:
         """The policy or branch that the panels explain."""
         tracks = self.session.tracks if self.session else []
-        return min(
-            tracks,
-            key=lambda t: (_identity(t) != self._chosen, t.policy.entry != self._chosen[0]),
-            default=None,
-        )
+        same = [track for track in tracks if _identity(track) == self._chosen]
+        same_policy = [track for track in tracks if track.policy.entry == self._chosen.policy]
+        candidates = same or same_policy or tracks
+        return candidates[0] if candidates else None
 
     def choose(self, track: Track) -> None:
         self._chosen = _identity(track)
@@ -75,7 +83,7 @@ class Player(QObject):
 
     def open_run(self, entry: int, run: int, round: int = limits.ROUNDS) -> None:
         """Show that run, by default at its end, for the policy of that entry."""
-        self._chosen = (entry, -1)
+        self._chosen = Identity(entry)
         self.set_run(run)
         self.seek(round)
 
@@ -129,12 +137,9 @@ class Player(QObject):
         session, now = self.session, perf_counter()
         assert session
         if self.playing and session.cursor == session.goal:
-            # Time lost to a slow frame is not made up, or playing would never catch up.
-            self._owed += self.speed * min(now - self._last_tick, 0.1)
-            rounds = session.world.rounds if math.isinf(self.speed) else int(self._owed)
-            self._owed = 0.0 if math.isinf(self.speed) else self._owed - rounds
-            session.go(session.cursor + rounds, self.breakpoints)
-        self._last_tick, failures = now, len(session.failures)
+            session.go(session.cursor + self._rounds_due(session, now), self.breakpoints)
+        self._last_tick = now
+        failures = len(session.failures)
         session.work(ENGINE_SECONDS)
         if session.stop or session.cursor == session.world.rounds:
             self.playing = False
@@ -143,12 +148,23 @@ class Player(QObject):
         if len(session.failures) != failures:
             self._announce_tracks()
         # On the way to a distant round, slices follow one another with few frames between.
-        if self._timer.interval() != (interval := 0 if session.busy else FRAME_MILLISECONDS):
+        interval = 0 if session.busy else FRAME_MILLISECONDS
+        if self._timer.interval() != interval:
             self._timer.setInterval(interval)
-        due = not session.busy or now - self._last_frame > HURRIED_FRAME_SECONDS
-        if not self.active or (due and (session.cursor, session.played) != self._shown):
-            self._last_frame, self._shown = now, (session.cursor, session.played)
+        position = (session.cursor, session.played)
+        frame_is_due = not session.busy or now - self._last_frame > HURRIED_FRAME_SECONDS
+        if not self.active or (frame_is_due and position != self._shown):
+            self._last_frame, self._shown = now, position
             self.moved.emit()
+
+    def _rounds_due(self, session: Session, now: float) -> int:
+        if math.isinf(self.speed):
+            return session.world.rounds
+        # Time lost to a slow frame is not made up, or playing would never catch up.
+        self._owed += self.speed * min(now - self._last_tick, LONGEST_TICK_SECONDS)
+        rounds = int(self._owed)
+        self._owed -= rounds
+        return rounds
 
     def set_speed(self, speed: float) -> None:
         self.speed = speed
@@ -167,13 +183,17 @@ class Player(QObject):
 
     def _forget(self) -> None:
         self._timer.stop()
-        self.session, self.playing, self.run, self._chosen = None, False, 1, (0, -1)
+        self.session = None
+        self.playing = False
+        self.run = 1
+        self._chosen = Identity(0)
         self.rebuilt.emit()
         self.moved.emit()
 
     def _rebuild(self) -> None:
         """After an edit, the new run plays up to where the old one stood."""
-        old, experiment, self.refusal = self.session, self.model.experiment, ""
+        old, experiment = self.session, self.model.experiment
+        self.refusal = ""
         try:
             if experiment:
                 self.session = Session(experiment, self.run, old)
@@ -189,5 +209,5 @@ class Player(QObject):
             self.pause()
 
 
-def _identity(track: Track) -> tuple[int, int]:
-    return track.policy.entry, track.branch.entry if track.branch else -1
+def _identity(track: Track) -> Identity:
+    return Identity(track.policy.entry, track.branch.entry if track.branch else None)

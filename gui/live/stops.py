@@ -25,10 +25,8 @@ class StopsPanel(QFrame):
         self.boxes = {
             c: check_box(c.value, f"Stop when {c.value} …", self._apply) for c in Condition
         }
-        self.round, self.regret = (
-            TypedEdit("Round to stop at", ROUND),
-            TypedEdit("Regret to stop at", REGRET),
-        )
+        self.round = TypedEdit("Round to stop at", ROUND)
+        self.regret = TypedEdit("Regret to stop at", REGRET)
         self.round.show_value(137)
         self.regret.show_value(REGRET.default)
         self.arm, self.other = Select("Arm to stop at"), Select("Policy to compare with")
@@ -47,11 +45,10 @@ class StopsPanel(QFrame):
             if control := values.get(condition):
                 grid.addWidget(control, line, 1)
                 changed = control.activated if isinstance(control, Select) else control.entered
-                changed.connect(lambda _, box=box: self._arm(box))
-        self.backward, self.forward = (
-            button(text, actions[key].statusTip(), actions[key].trigger)
-            for key, text in (("run_back", "◂ Run back"), ("run_on", "Run forward ▸"))
-        )
+                changed.connect(lambda _, box=box: self._tick(box))
+        back, forward = actions["run_back"], actions["run_on"]
+        self.backward = button("◂ Run back", back.statusTip(), back.trigger)
+        self.forward = button("Run forward ▸", forward.statusTip(), forward.trigger)
         note = label("Play stops on these too, at any speed.", "muted", wrap=True)
         body = column(
             self.heading,
@@ -66,7 +63,7 @@ class StopsPanel(QFrame):
         self.setLayout(column(scrolling(body)))
         player.rebuilt.connect(self._apply)
 
-    def _arm(self, box: QCheckBox) -> None:
+    def _tick(self, box: QCheckBox) -> None:
         box.setChecked(True)
         self._apply()
 

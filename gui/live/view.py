@@ -92,13 +92,8 @@ class LiveView(QFrame):
             hint.setVisible(not session.played)
         hurried = player.active and (session.busy or player.speed > READABLE_SPEED)
         crowded = hurried and len(session.tracks) > FEW_TRACKS
-        for turns, count in (
-            (self._curves, 1 if crowded else 2),
-            (self._panels, 1 if hurried else len(self._panels)),
-        ):
-            for _ in range(count):
-                turns[0](session, track)
-                turns.rotate()
+        _take_turns(self._curves, 1 if crowded else len(self._curves), session, track)
+        _take_turns(self._panels, 1 if hurried else len(self._panels), session, track)
 
     def _show_notice(self) -> None:
         player, session = self.player, self.player.session
@@ -106,10 +101,10 @@ class LiveView(QFrame):
             text = "Put right what is marked in the set-up, and the run will carry on."
         elif session and not session.tracks:
             text = "Add a policy, or tick one that fits the arms."
+        elif player.refusal:
+            text = player.refusal
         else:
-            text = player.refusal or (
-                stop_sentence(session.stop) if session and session.stop else ""
-            )
+            text = stop_sentence(session.stop) if session and session.stop else ""
         if text != self.notice.message.text():
             self.notice.say(text)
 
@@ -121,7 +116,8 @@ class LiveView(QFrame):
         self.regret.show_chart(live.regret_chart(session))
 
     def _show_pulls(self, session: Session, track: Track) -> None:
-        self.arms_mode.setVisible(offered := session.world.moves and self.player.show_truth)
+        offered = session.world.moves and self.player.show_truth
+        self.arms_mode.setVisible(offered)
         truth = offered and self.arms_mode.currentIndex() == 1
         self.pulls_hint.setVisible(not (session.played or truth))
         self.pulls.show_chart(
@@ -142,3 +138,10 @@ class LiveView(QFrame):
 
     def _show_panel(self, session: Session, track: Track) -> None:
         self.inspector.show_explanation(track.explain(session.cursor))
+
+
+def _take_turns(queue: deque[Refresher], count: int, session: Session, track: Track) -> None:
+    """Call the first few in the queue, and send them to its back."""
+    for _ in range(count):
+        queue[0](session, track)
+        queue.rotate()

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout
 
 from core.basics.formatting import listed
 from core.basics.problems import Problem
@@ -15,7 +15,7 @@ from core.live.explanation import Explanation
 from core.live.track import Track
 from core.maths.luck import STREAMS_VERSION
 from core.maths.parameters import Parameter, parameters_of
-from core.output.tables import Grid
+from core.output.tables import Cell, Grid
 from gui.live.player import Player
 from gui.widgets.controls import Select, button, column, label, row, scrolling, show_text
 from gui.widgets.table import Table
@@ -38,17 +38,15 @@ class WhatIfPanel(QFrame):
         self.reward.setPlaceholderText(AS_IT_WAS)
         grid = QGridLayout()
         grid.setColumnStretch(1, 1)
-        lines: dict[str, list[QWidget]] = {
-            "had pulled": [self.arm],
-            "and was paid": [self.reward],
-            "or had": [self.parameter, self.value],
-            "or faced": [self.arm_parameter, self.arm_value],
+        lines = {
+            "had pulled": row(self.arm),
+            "and was paid": row(self.reward, None),
+            "or had": row(self.parameter, self.value, grow=self.parameter),
+            "or faced": row(self.arm_parameter, self.arm_value, grow=self.arm_parameter),
         }
         for line, (words, controls) in enumerate(lines.items()):
             grid.addWidget(label(words), line, 0)
-            grid.addLayout(
-                row(*controls, *[None] * (controls == [self.reward]), grow=controls[0]), line, 1
-            )
+            grid.addLayout(controls, line, 1)
         self.problem = label(role="problem", wrap=True)
         self.problem.hide()
         self.make = button(
@@ -84,14 +82,11 @@ class WhatIfPanel(QFrame):
             return
         self.heading.setText(f"What if, in round {max(why.round, 1):,}, {track.policy.name}")
         self._branches = [each for each in session.tracks if each.branch]
-        regrets = [
-            (each.row(why.round)["regret"], session.original(each).row(why.round)["regret"])
-            for each in self._branches
-        ]
-        rows = [
-            [each.name, own, own - original]
-            for each, (own, original) in zip(self._branches, regrets, strict=True)
-        ]
+        rows: list[list[Cell]] = []
+        for branch in self._branches:
+            regret = branch.row(why.round)["regret"]
+            original = session.original(branch).row(why.round)["regret"]
+            rows.append([branch.name, regret, regret - original])
         marked = self._branches.index(track) if track.branch else -1
         self.table.show_grid(
             Grid(["branch", "regret", "extra"], rows),
@@ -170,11 +165,8 @@ class WhatIfPanel(QFrame):
             "streams": STREAMS_VERSION,
         }
         document = editing.insert(self.model.document, "branches", [branch])
-        problems = [
-            p
-            for p in resolve(document, self.model.source.folder).problems
-            if p not in self.model.problems
-        ]
+        resolution = resolve(document, self.model.source.folder)
+        problems = [each for each in resolution.problems if each not in self.model.problems]
         show_text(self.problem, "\n".join(str(Problem(p.place[2:], p.cause)) for p in problems))
         if not problems:
             self.model.edit("Branch", document)

@@ -12,7 +12,7 @@ from core.charts.chart import Key
 from core.charts.palette import Ink
 from core.live.explanation import Explanation
 from core.output import explanations
-from core.output.tables import Grid
+from core.output.tables import Cell, Grid
 from gui.live.player import Player
 from gui.theme import theme
 from gui.widgets.controls import column, label, scrolling, show_text
@@ -35,10 +35,8 @@ class TermsTable(Table):
         ends = np.cumsum([np.zeros(len(parts[0])), *parts], axis=0)
         finite = ends[np.isfinite(ends)]
         low, span = finite.min(), np.ptp(finite) or 1
-        self._ends, self._inks = (
-            np.nan_to_num((ends - low) / span, nan=1).clip(0, 1),
-            inks,
-        )
+        self._ends = np.nan_to_num((ends - low) / span, nan=1).clip(0, 1)
+        self._inks = inks
 
     def paint_cell(self, painter: QPainter, box: QRect, row: int, column: int) -> None:
         if column < len(self.contents.titles) - 1:
@@ -85,19 +83,16 @@ class WhyPanel(QFrame):
         arms, names = leading(why.scores, why.focus), why.world.names
         self._arms = arms.tolist()
         score, *others = why.kind.terms
-        columns = {"n": why.before.n} | {
-            t.name: why.terms[t.name] for t in [*others, score] if t.listed
-        }
-        if why.world.late:
-            columns = {"pending": why.before.pending} | columns
-        rows = [
-            [
-                "▸ " * (arm == why.arm) + shortened(names[arm], 10),
-                *(float(c[arm]) for c in columns.values()),
-                "",
-            ]
-            for arm in self._arms
-        ]
+        columns = {"pending": why.before.pending} if why.world.late else {}
+        columns["n"] = why.before.n
+        for term in [*others, score]:
+            if term.listed:
+                columns[term.name] = why.terms[term.name]
+        rows: list[list[Cell]] = []
+        for arm in self._arms:
+            pointer = "▸ " if arm == why.arm else ""
+            numbers = [float(values[arm]) for values in columns.values()]
+            rows.append([pointer + shortened(names[arm], 10), *numbers, ""])
         stacked, inks = [t.name for t in why.kind.terms if t.stacked], term_inks(why.kind)
         self.terms.show_bars(
             [why.terms[name][arms] for name in stacked] or [np.zeros(len(arms))],
