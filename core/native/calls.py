@@ -30,7 +30,7 @@ def prototype(kernel: type) -> Any:
 
 
 def lane(runs: C, index: int, hurried: bool) -> C:
-    """The run in that lane. A hurried sampler may give NaN where it would have to loop."""
+    """The run in that lane. If it is `hurried`, samplers give NaN where they would loop."""
     run = copy.copy(runs)
     run.lane_index = index
     return run

@@ -25,7 +25,7 @@ class Adversarial(Sampling):
     takes_history = False
 
     def chance_then(self) -> float:
-        """A branch can force an arm that had next to no chance."""
+        """The chance that the arm had when it was pulled, which a branch can make next to 0."""
         return max(self.arrived_score, 1e-12)
 
 

@@ -1,6 +1,6 @@
 """Policies to measure the others against."""
 
-from math import ceil
+from math import ceil, inf
 
 from core.maths.parameters import Automatic, Whole
 from core.native.compiled import Field
@@ -117,10 +117,10 @@ class ExploreThenCommit(Policy):
 
     def has_seen_every_arm(self) -> bool:
         """With late rewards, the test goes on until it has something to judge by."""
-        unseen = 0
+        fewest = inf
         for arm in range(self.arms):
-            unseen += self.n[arm] == 0
-        return unseen == 0
+            fewest = min(fewest, self.n[arm])
+        return fewest > 0
 
     def recommend(self) -> int:
         return self.winner if self.committed else self.largest(self.mean)

@@ -44,7 +44,7 @@ class BetaPosterior(Policy):
     def count_success(self, arm: int, reward: float) -> None:
         """A reward between 0 and 1 counts as a success with that chance."""
         coin = uniform(luck_for(self.key, Purpose.SUCCESS, 0, int(self.t)))
-        self.successes[arm] += coin < reward
+        self.successes[arm] += 1.0 if coin < reward else 0.0
         self.count(arm, reward)
 
 

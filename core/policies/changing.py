@@ -29,7 +29,7 @@ class Adaptive(Policy):
 
 @inlined
 def faded(amount: float, discount: float) -> float:
-    """Cut off before floats grow so small that the processor slows down."""
+    """The discounted amount, or 0 once it is so small that the processor would slow down on it."""
     return amount * discount if abs(amount) > 1e-100 else 0.0
 
 

@@ -97,7 +97,8 @@ class Gittins(BetaPosterior):
         gains, times, discount = self.gains, self.times, self.discount
         for wins in range(self.depth + 1):
             gain = ((a + wins) / (a + b + self.depth) - sure) / (1 - discount)
-            gains[wins], times[wins] = max(gain, 0.0), (gain > 0) / (1 - discount)
+            gains[wins] = max(gain, 0.0)
+            times[wins] = 1 / (1 - discount) if gain > 0 else 0.0
         for pulls in range(self.depth - 1, -1, -1):
             per_pull = 1 / (a + b + pulls)
             for wins in range(pulls + 1):
@@ -161,7 +162,8 @@ class InformationDirected(Sampling, BetaPosterior):
         return super().misfit(world, values)
 
     def prepare(self) -> None:
-        # Draws last until their arm has news. All are renewed in time, so no tail stays unseen.
+        # An arm with a new reward gets all new draws. Each other arm renews one draw in 32, so
+        # that a sample which happens to miss a tail does not last.
         for arm in range(self.arms):
             if self.round == 1 or self.drawn_n[arm] != self.n[arm]:
                 self.redraw(arm, 0, 1)
@@ -322,11 +324,16 @@ class BayesOptimal(BetaPosterior):
             self.history_n[arm] = self.n[arm]
             self.successes[arm] = self.history_successes[arm] = self.total[arm]
 
+    def record_after(self, arm: int, pulled: int, won: int) -> tuple[int, int]:
+        """The arm's pulls and wins in this run, once `pulled` has paid `won`."""
+        pulls = int(self.n[arm] - self.history_n[arm])
+        wins = int(self.successes[arm] - self.history_successes[arm] + 0.5)
+        return (pulls + 1, wins + won) if arm == pulled else (pulls, wins)
+
     def best_after(self, arm: int, won: int) -> float:
-        n = int(self.n[0] - self.history_n[0]) + (arm == 0)
-        m = int(self.n[1] - self.history_n[1]) + (arm == 1)
-        first_wins = int(self.successes[0] - self.history_successes[0] + 0.5) + won * (arm == 0)
-        second_wins = int(self.successes[1] - self.history_successes[1] + 0.5) + won * (arm == 1)
+        """The most that can be expected after one more pull of that arm, with that reward."""
+        n, first_wins = self.record_after(0, arm, won)
+        m, second_wins = self.record_after(1, arm, won)
         if n + m > self.T:
             return 0.0
         start = self.starts[n * (self.T + 1) + m]

@@ -116,7 +116,8 @@ class Gradient(Weighted):
         average = self.all_rewards / self.t if self.baseline else 0.0
         step = self.step_size * (reward - average) / self.scale
         for other in range(self.arms):
-            self.preference[other] += step * ((other == arm) - self.scores[other])
+            pulled = 1.0 if other == arm else 0.0
+            self.preference[other] += step * (pulled - self.scores[other])
 
 
 class BoltzmannGumbel(Policy):

@@ -1,4 +1,4 @@
-"""Applies a policy's scalar rule to all the lanes."""
+"""The contract of a rule, which is written for one run, and how it is applied to many."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class StateError(Exception):
 
 
 class Rule(Run):
-    """The five things that the loop asks of a policy."""
+    """What the loop asks of a policy: the hooks from `begin` to `recommend`."""
 
     explained = Array()  # The terms [term, arm], when they are asked for or a score is NaN.
     T = WholeSetting()  # The rounds in all.
@@ -130,7 +130,11 @@ class Rule(Run):
         return 0.0
 
     def score_all(self, explain: bool) -> float:
-        """A hurried pass has no loops within, so it vectorises. A patient pass fills its gaps."""
+        """Score every arm of every lane, in two passes.
+
+        In the first, a sampler or solver gives NaN where it would have to loop, so that the pass
+        vectorises. The second works those few scores out in full.
+        """
         for index in range(self.lanes):
             lane(self, index, False).prepare()
         scores = scratch(self)

@@ -206,5 +206,6 @@ class Imed(Policy):
 
     def score(self, arm: int) -> tuple[float, ...]:
         mean, n = self.mean[arm], self.n[arm]
-        evidence = (n * kl(mean, self.best) if mean < self.best else 0.0) + log(n) if n else -inf
+        divergence = kl(mean, self.best) if mean < self.best else 0.0
+        evidence = n * divergence + log(n) if n else -inf
         return -evidence, mean, evidence
