@@ -13,6 +13,7 @@ from core.basics.arrays import Floats
 from core.maths.luck import Luck, Purpose, luck_for, uniform
 from core.maths.parameters import Automatic, Choice, Number, parameters_of
 from core.native.compiled import ARMS, Array, Field, inlined
+from core.native.generated import Generated
 from core.policies.rule import Rule
 from core.policies.run import Reason
 from core.world.arm import Values
@@ -101,7 +102,8 @@ class Policy(Rule):
     ties = Choice(("random", "first"), "How to choose among arms with the same score")
 
     def __init_subclass__(cls) -> None:
-        if "kind" in vars(cls) and type(cls) is type:  # Generated classes wait to be added.
+        # A class made from a user's file joins the catalogue only once the file has loaded.
+        if "kind" in vars(cls) and not isinstance(cls, Generated):
             POLICY_KINDS[cls.kind] = cls
 
     @classmethod

@@ -13,11 +13,11 @@ from core.basics.problems import InputError
 from core.basics.storage import RESOURCES, read_text
 from core.maths.parameters import Flag, Number
 from core.native.compiled import ARMS, OWN, Field
+from core.native.generated import generate
 from core.policies import POLICY_KINDS
 from core.policies.base import Bounds, Heights, Term
 from core.policies.own.compiled import compiled_members
 from core.policies.own.declarations import Declarations, read_declarations
-from core.policies.own.generated import generate
 from core.policies.own.scripted import Scripted
 from core.policies.own.uncompiled import Uncompiled, uncompiled_members
 from core.policies.run import Reason

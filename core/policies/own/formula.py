@@ -10,29 +10,24 @@ import numpy as np
 
 from core.basics import limits
 from core.basics.problems import InputError, suggestion
+from core.maths.formulas import checked_kl, parse
 from core.maths.luck import Luck, beta, gumbel, normal, split, uniform
 from core.maths.parameters import Flag, Number, Text, parameters_of
-from core.maths.special import kl
 from core.native.compiled import OWN, inlined
+from core.native.generated import generate
 from core.policies.base import MEAN, Bounds, KeepsVariance, Policy, Term
-from core.policies.own.expression import RANDOM, VARIABLES, Translator, parse
-from core.policies.own.generated import generate
+from core.policies.own.expression import RANDOM, VARIABLES, ScoreTranslator
 from core.policies.run import Reason
 from core.world.arm import Values
 from core.world.world import World
 
-ENTRY_KEYS = ("kind", "name", "enabled")  # Beside these and its own, a formula's parameters lie.
+ENTRY_KEYS = ("kind", "name", "enabled")  # A parameter cannot share a key with these.
 
 
 @inlined
 def checked_beta(luck: Luck, a: float, b: float, hurried: bool) -> float:
     """Outside these bounds the sampler would never return."""
     return beta(luck, a, b, hurried) if 1e-100 < a < 1e100 and 1e-100 < b < 1e100 else math.nan
-
-
-@inlined
-def checked_kl(p: float, q: float) -> float:
-    return kl(p, q) if 0 <= p <= 1 and 0 <= q <= 1 else math.nan
 
 
 class Formula(KeepsVariance):
@@ -87,58 +82,55 @@ def _is_random(node: ast.expr) -> bool:
 @lru_cache(maxsize=256)
 def formula_policy(text: str) -> type[Formula]:
     """Each part of the formula's outermost sum becomes a term of the explanation."""
-    tree, translator = parse(text), Translator()
-    Translator().code(tree)
-    addends = _addends(tree)
-    has_mean = ast.unparse(addends[0]) == "mean" and len(addends) > 1
-    rest = addends[has_mean:] if len(addends) > 1 else []
-    codes = [translator.code(node) for node in rest or [tree]]
-    stem = "bonus" if has_mean else "part"
-    names = [stem if len(rest) == 1 else f"{stem}_{index + 1}" for index in range(len(rest))]
-    # The explanation's names give way to the user's.
-    score, *names = (f"the_{n}" if n in translator.parameters else n for n in ["score", *names])
-    for name in translator.parameters:
+    tree = parse(text)
+    whole = ScoreTranslator()
+    whole.code(tree)
+    for name in whole.parameters:
         if name in (*ENTRY_KEYS, *parameters_of(Formula)):
             raise InputError(f'cannot have a parameter called "{name}". Choose another name')
 
-    results = [f"part{index}" for index in range(len(codes))]
-    lines = [
-        "def score(self, arm):",
-        "    untried = self.first_pulls and self.n[arm] == 0",
-        *(
-            f"    {r} = math.inf if untried else {code}"
-            for r, code in zip(results, codes, strict=True)
-        ),
-        f"    total = {' + '.join(['self.mean[arm]'] * has_mean + results)}",
-        f"    return total, self.mean[arm], {', '.join(results[: len(rest)])}",
-    ]
-    helpers = (uniform, normal, gumbel, split, checked_beta, checked_kl)
-    namespace = {helper.__name__: helper for helper in helpers} | {
-        "math": math,
-        "np": np,
-        "__name__": __name__,
-    }
-    exec("\n".join(lines), namespace)  # Only defines the function, from the translator's own words.
+    def free(name: str) -> str:
+        """The explanation's own names give way to the user's."""
+        return f"the_{name}" if name in whole.parameters else name
 
-    parts = [
-        Term(name, ast.unparse(node), True, _is_random(node))
-        for name, node in zip(names, rest, strict=True)
+    addends = _addends(tree)
+    is_sum = len(addends) > 1
+    adds_to_mean = is_sum and ast.unparse(addends[0]) == "mean"
+    parts = addends[1:] if adds_to_mean else addends
+    stem = "bonus" if adds_to_mean else "part"
+    names = [stem] if len(parts) == 1 else [f"{stem}_{i + 1}" for i in range(len(parts))]
+    part_terms = [
+        Term(free(name), ast.unparse(node), stacked=True, random=_is_random(node))
+        for name, node in zip(names, parts, strict=True)
+        if is_sum
     ]
-    total = " + ".join(["mean"] * has_mean + names) if rest else ast.unparse(tree)
+    score = Term(free("score"), text, stacked=not is_sum, random=_is_random(tree))
+    summed = [term.name for term in part_terms]
+    total = " + ".join(["mean", *summed] if adds_to_mean else summed) or ast.unparse(tree)
     members = {
-        "score": namespace["score"],
-        "terms": (
-            Term(score, text, not rest, _is_random(tree)),
-            Term("mean", MEAN.help, has_mean),
-            *parts,
-        ),
-        "formula": (*(f"{part.name} = {part.help}" for part in parts), f"{score} = {total}"),
+        "score": _score_method(parts, adds_to_mean, shows_parts=is_sum),
+        "terms": (score, Term("mean", MEAN.help, stacked=adds_to_mean), *part_terms),
+        "formula": (*(f"{t.name} = {t.help}" for t in part_terms), f"{score.name} = {total}"),
         "sentences": {Reason.TOP_SCORE: "The formula gave {arm} the top score, {score}."},
-        "named": tuple(translator.parameters),
-        "needs_variance": any(VARIABLES["variance"] in code for code in codes),
+        "named": tuple(whole.parameters),
+        "needs_variance": "variance" in whole.variables,
     }
-    parameters = {
-        OWN + name: Number(None, "A parameter of the formula", slider=(0, 5))
-        for name in translator.parameters
-    }
-    return generate(Formula, members | parameters, formula_policy, text)
+    for name in whole.parameters:
+        members[OWN + name] = Number(None, "A parameter of the formula", slider=(0, 5))
+    return generate(Formula, members, formula_policy, text)
+
+
+def _score_method(parts: list[ast.expr], adds_to_mean: bool, shows_parts: bool) -> Any:
+    translator = ScoreTranslator()
+    results = [f"part{index}" for index in range(len(parts))]
+    lines = ["def score(self, arm):", "untried = self.first_pulls and self.n[arm] == 0"]
+    for result, part in zip(results, parts, strict=True):
+        lines.append(f"{result} = math.inf if untried else {translator.code(part)}")
+    total = " + ".join(["self.mean[arm]", *results] if adds_to_mean else results)
+    lines.append(f"return {total}, self.mean[arm], {', '.join(results) if shows_parts else ''}")
+
+    helpers = (uniform, normal, gumbel, split, checked_beta, checked_kl)
+    namespace: dict[str, Any] = {helper.__name__: helper for helper in helpers}
+    namespace |= {"math": math, "np": np, "__name__": __name__}
+    exec("\n    ".join(lines), namespace)  # This only defines it, from the translator's own words.
+    return namespace["score"]

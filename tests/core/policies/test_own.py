@@ -14,9 +14,10 @@ from scipy import stats
 from core.basics.problems import InputError
 from core.experiment.files import Source, save
 from core.live.session import Session
+from core.maths.formulas import parse
 from core.output import explanations
 from core.policies.own import file
-from core.policies.own.expression import FUNCTIONS, VARIABLES, Translator, parse
+from core.policies.own.expression import FUNCTIONS, VARIABLES, ScoreTranslator
 from core.policies.own.formula import formula_policy
 from tests.helpers import document, experiment, known, log, result, track
 
@@ -105,7 +106,7 @@ HARMLESS = {
 def test_any_text_is_refused_or_becomes_harmless_code(text):
     with suppress(InputError):
         formula_policy(text)
-        nodes = list(ast.walk(ast.parse(Translator().code(parse(text)))))
+        nodes = list(ast.walk(ast.parse(ScoreTranslator().code(parse(text)))))
         assert {node.id for node in nodes if isinstance(node, ast.Name)} <= HARMLESS
         assert not any(
             node.attr.startswith("_") for node in nodes if isinstance(node, ast.Attribute)

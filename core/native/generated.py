@@ -1,12 +1,10 @@
-"""Policy classes that are made while the program runs."""
+"""Classes that are made while the program runs."""
 
 import copyreg
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from core.policies.base import Policy
-
-P = TypeVar("P", bound=Policy)
+P = TypeVar("P")
 
 
 class Generated(type):
