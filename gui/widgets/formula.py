@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.charts.palette import Ink
 from core.policies import Policy
-from gui.widgets.typeset import Box, Typesetter, beside
+from gui.widgets.typeset import LARGEST, Box, Typesetter, beside, blank
 
 LINE_GAP = 5
 
@@ -49,7 +49,7 @@ class FormulaView(QWidget):
             for step in steps[1:]:
                 if line.width + step.width > self.width():
                     self._lines.append(line)
-                    line = Box(min(name.width, 60), 0, 0, lambda painter: None)
+                    line = blank(min(name.width, 60))
                 line = beside(line, step)
             self._lines.append(line)
         heights = (self._scale(line) * (line.above + line.below) + LINE_GAP for line in self._lines)
@@ -57,6 +57,7 @@ class FormulaView(QWidget):
         self.update()
 
     def _scale(self, line: Box) -> float:
+        """A line that is still too wide is drawn smaller."""
         return min(1.0, self.width() / line.width)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -85,13 +86,25 @@ def _steps(line: str, symbols: Typesetter, numbers: Typesetter) -> list[Box]:
             answer = symbols.text("? Yes" if holds else "? No")
             steps.append(beside(symbols.text(".  Is ", "muted"), numbers.set(definition), answer))
         return steps
-    # A capital letter marks a distribution, from which the value is drawn.
-    drawn = isinstance(definition, ast.Call) and ast.unparse(definition.func)[0].isupper()
-    sign = symbols.text(" ~ " if drawn and "Largest" not in line else " = ")
+    drawn = _is_draw(definition)
+    sign = symbols.text(" ~ " if drawn else " = ")
     steps = [symbols.set(name), beside(sign, symbols.set(definition))]
     names = {node.id for node in ast.walk(definition) if isinstance(node, ast.Name)}
     if names & numbers.values.keys() and not isinstance(definition, ast.Name):
         steps.append(beside(symbols.text(" = ", "muted"), numbers.set(definition)))
     if ast.unparse(name) in numbers.values:
-        steps.append(beside(symbols.text(" → " if drawn else " = ", "muted"), numbers.set(name)))
+        # A draw or a search leads to its result, and is not equal to it.
+        leads = drawn or _function(definition) == LARGEST
+        steps.append(beside(symbols.text(" → " if leads else " = ", "muted"), numbers.set(name)))
     return steps
+
+
+def _function(definition: ast.expr) -> str | None:
+    """The function that the definition calls, if it is just a call."""
+    return ast.unparse(definition.func) if isinstance(definition, ast.Call) else None
+
+
+def _is_draw(definition: ast.expr) -> bool:
+    """Formulas give distributions a capital letter, as in Beta(a, b)."""
+    function = _function(definition)
+    return function is not None and function != LARGEST and function[0].isupper()

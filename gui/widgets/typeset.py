@@ -1,9 +1,9 @@
 """Typesets a Python expression as mathematics: fractions, roots and powers."""
 
 import ast
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from enum import IntEnum
 
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen
@@ -25,12 +25,26 @@ SIGNS = {
     ast.Eq: "=",
     ast.NotEq: "≠",
 }
-LOOSE, SUM, PRODUCT, ATOM = range(4)
+# A formula writes "the largest q with this condition" as a call of this name.
+LARGEST = "Largest"
+
+
+class Binding(IntEnum):
+    """How tightly an expression holds together. Inside a tighter one, it needs brackets."""
+
+    LOOSE = 0
+    SUM = 1
+    PRODUCT = 2
+    ATOM = 3
 
 
 @dataclass(frozen=True)
 class Box:
-    """`draw` starts at the painter's origin, on the line through the middle of a minus sign."""
+    """A piece of a formula, and the room that it takes.
+
+    Heights count from the line through the middle of a minus sign. `draw` starts on that line,
+    at the painter's origin.
+    """
 
     width: float
     above: float
@@ -50,9 +64,14 @@ def beside(*boxes: Box) -> Box:
             box.draw_at(painter, x, 0)
             x += box.width
 
-    return Box(
-        sum(b.width for b in boxes), max(b.above for b in boxes), max(b.below for b in boxes), draw
-    )
+    width = sum(box.width for box in boxes)
+    above = max(box.above for box in boxes)
+    below = max(box.below for box in boxes)
+    return Box(width, above, below, draw)
+
+
+def blank(width: float) -> Box:
+    return Box(width, 0, 0, lambda painter: None)
 
 
 class Typesetter:
@@ -71,58 +90,71 @@ class Typesetter:
 
         return Box(self.metrics.horizontalAdvance(text), half, half, draw)
 
-    def set(self, node: ast.expr, within: int = LOOSE) -> Box:
+    def set(self, node: ast.expr, within: Binding = Binding.LOOSE) -> Box:
+        """The expression, in brackets if it binds less tightly than what it stands `within`."""
         box, binding = self._set(node)
         return self._bracketed(box) if binding < within else box
 
-    def _set(self, node: ast.expr) -> tuple[Box, int]:
+    def _set(self, node: ast.expr) -> tuple[Box, Binding]:
         match node:
-            case ast.Name(id=name) if name in self.values:
-                value = self.values[name]
-                return self.text(
-                    number(value), self.inks.get(name, "text")
-                ), LOOSE if value < 0 else ATOM
             case ast.Name(id=name):
-                return self.text(
-                    GREEK.get(name, name.replace("_", " ")), self.inks.get(name, "text")
-                ), ATOM
+                return self._name(name)
             case ast.BinOp(left, ast.Div(), right):
-                return self._fraction(self.set(left), self.set(right)), PRODUCT
+                return self._fraction(self.set(left), self.set(right)), Binding.PRODUCT
             case ast.BinOp(left, ast.Pow(), right):
-                return self._power(self.set(left, ATOM), right), ATOM
+                return self._power(self.set(left, Binding.ATOM), right), Binding.ATOM
             case ast.BinOp(left, sign, right) if type(sign) in SIGNS:
-                binding = SUM if isinstance(sign, ast.Add | ast.Sub) else PRODUCT
-                after = self.set(right, binding + isinstance(sign, ast.Sub | ast.Mod))
-                return beside(
-                    self.set(left, binding), self.text(f" {SIGNS[type(sign)]} "), after
-                ), binding
+                return self._arithmetic(left, sign, right)
             case ast.Compare(left, [sign], [right]) if type(sign) in SIGNS:
-                return beside(
-                    self.set(left), self.text(f" {SIGNS[type(sign)]} "), self.set(right)
-                ), LOOSE
+                return beside(self.set(left), self._sign(sign), self.set(right)), Binding.LOOSE
             case ast.UnaryOp(ast.USub(), operand):
-                return beside(self.text("−"), self.set(operand, PRODUCT)), SUM
+                return beside(self.text("−"), self.set(operand, Binding.PRODUCT)), Binding.SUM
             case ast.IfExp(test, body, otherwise):
-                words = self.text(" if ", "muted"), self.text(" else ", "muted")
-                return beside(
-                    self.set(body), words[0], self.set(test), words[1], self.set(otherwise)
-                ), LOOSE
-            case ast.Call(ast.Name(id="sqrt"), [argument]):
-                return self._root(self.set(argument)), ATOM
-            case ast.Call(ast.Name(id="Largest"), [name, condition]):
-                words = self.text("the largest "), self.text(" with ")
-                return beside(words[0], self.set(name), words[1], self.set(condition)), LOOSE
-            case ast.Call(ast.Name(id="ln" | "log"), [argument]):
-                return beside(self.text("ln "), self.set(argument, ATOM)), PRODUCT
-            case ast.Call(ast.Name(id=name), arguments):
-                parts = [box for each in arguments for box in (self.text(", "), self.set(each))][1:]
-                inside = self._bracketed(beside(self.text(""), *parts))
-                return beside(self.text(name.replace("_", " ")), inside), ATOM
+                when = beside(self.set(body), self.text(" if ", "muted"), self.set(test))
+                fallback = beside(self.text(" else ", "muted"), self.set(otherwise))
+                return beside(when, fallback), Binding.LOOSE
+            case ast.Call(ast.Name(id=function), arguments):
+                return self._call(function, arguments)
             case ast.Constant(value=str(words)):
-                return self.text(words, "muted"), ATOM
-        return self.text(re.sub(r"\.0$", "", ast.unparse(node))), ATOM if isinstance(
-            node, ast.Constant
-        ) else LOOSE
+                return self.text(words, "muted"), Binding.ATOM
+            case ast.Constant():
+                return self.text(ast.unparse(node).removesuffix(".0")), Binding.ATOM
+        return self.text(ast.unparse(node)), Binding.LOOSE
+
+    def _name(self, name: str) -> tuple[Box, Binding]:
+        ink = self.inks.get(name, "text")
+        if name not in self.values:
+            return self.text(GREEK.get(name, name.replace("_", " ")), ink), Binding.ATOM
+        value = self.values[name]
+        return self.text(number(value), ink), Binding.LOOSE if value < 0 else Binding.ATOM
+
+    def _sign(self, sign: ast.operator | ast.cmpop) -> Box:
+        return self.text(f" {SIGNS[type(sign)]} ")
+
+    def _arithmetic(
+        self, left: ast.expr, sign: ast.operator, right: ast.expr
+    ) -> tuple[Box, Binding]:
+        binding = Binding.SUM if isinstance(sign, ast.Add | ast.Sub) else Binding.PRODUCT
+        # a - (b + c) keeps its brackets, though a + (b + c) needs none.
+        right_binding = Binding(binding + 1) if isinstance(sign, ast.Sub | ast.Mod) else binding
+        parts = self.set(left, binding), self._sign(sign), self.set(right, right_binding)
+        return beside(*parts), binding
+
+    def _call(self, function: str, arguments: list[ast.expr]) -> tuple[Box, Binding]:
+        match arguments:
+            case [argument] if function == "sqrt":
+                return self._root(self.set(argument)), Binding.ATOM
+            case [argument] if function in ("ln", "log"):
+                return beside(self.text("ln "), self.set(argument, Binding.ATOM)), Binding.PRODUCT
+            case [name, condition] if function == LARGEST:
+                subject = beside(self.text("the largest "), self.set(name))
+                return beside(subject, self.text(" with "), self.set(condition)), Binding.LOOSE
+        inside = self.text("")
+        for index, argument in enumerate(arguments):
+            if index > 0:
+                inside = beside(inside, self.text(", "))
+            inside = beside(inside, self.set(argument))
+        return beside(self.text(function.replace("_", " ")), self._bracketed(inside)), Binding.ATOM
 
     def _bracketed(self, inner: Box) -> Box:
         height, middle = inner.above + inner.below, (inner.below - inner.above) / 2
@@ -170,8 +202,10 @@ class Typesetter:
     def _power(self, base: Box, exponent: ast.expr) -> Box:
         font = QFont(self.font)
         font.setPointSizeF(self.font.pointSizeF() * 0.75)
-        small, lift = Typesetter(font, self.inks, self.values).set(exponent), base.above * 0.7
-        raised = Box(
-            small.width, small.above + lift, 0, lambda painter: small.draw_at(painter, 0, -lift)
-        )
-        return beside(base, raised)
+        small = Typesetter(font, self.inks, self.values).set(exponent)
+        lift = base.above * 0.7
+
+        def draw(painter: QPainter) -> None:
+            small.draw_at(painter, 0, -lift)
+
+        return beside(base, Box(small.width, small.above + lift, 0, draw))
