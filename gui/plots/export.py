@@ -30,8 +30,14 @@ def png_bytes(image: QImage) -> bytes:
 
 
 def save_chart(chart: Chart, path: Path) -> None:
-    forms = {".svg": lambda: to_svg(chart).encode(), ".pdf": lambda: _pdf_bytes(chart)}
-    write_atomically(path, forms.get(path.suffix.lower(), lambda: png_bytes(to_image(chart)))())
+    match path.suffix.lower():
+        case ".svg":
+            content = to_svg(chart).encode()
+        case ".pdf":
+            content = _pdf_bytes(chart)
+        case _:
+            content = png_bytes(to_image(chart))
+    write_atomically(path, content)
 
 
 def _pdf_bytes(chart: Chart) -> bytes:

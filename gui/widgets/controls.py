@@ -225,9 +225,9 @@ def _box(
         if item is None:
             layout.addStretch(1)
         elif isinstance(item, QLayout):
-            layout.addLayout(item, item is grow)
+            layout.addLayout(item, stretch=1 if item is grow else 0)
         else:
-            layout.addWidget(item, item is grow)
+            layout.addWidget(item, stretch=1 if item is grow else 0)
     return layout
 
 

@@ -37,9 +37,10 @@ def paint_swatch(painter: QPainter, key: Key, centre: QPointF) -> None:
     elif key.look in ("diamond", "ring"):
         painter.setPen(QPen(theme.colour(key.ink), 1.3))
         painter.rotate(45)
-        painter.drawRect(QRectF(-3, -3, 6, 6)) if key.look == "diamond" else painter.drawEllipse(
-            QPointF(), 4.5, 4.5
-        )
+        if key.look == "diamond":
+            painter.drawRect(QRectF(-3, -3, 6, 6))
+        else:
+            painter.drawEllipse(QPointF(), 4.5, 4.5)
     else:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.colour(key.ink))
@@ -79,10 +80,11 @@ class Legend(QWidget):
         self._arrange()
 
     def _arrange(self) -> None:
-        self._places, x, line = [], 0, 0
+        self._places = []
+        x = line = 0
         for key in self.keys:
             width = SWATCH + self.fontMetrics().horizontalAdvance(shortened(key.name, 36)) + 2
-            if x and x + width > self.width():
+            if x > 0 and x + width > self.width():
                 x, line = 0, line + 1
             if line == self._lines:
                 break

@@ -24,7 +24,8 @@ from gui.widgets.legend import paint_swatch
 
 Index = QModelIndex | QPersistentModelIndex
 ROW_HEIGHT, PADDING, SWATCH = 21, 5, 19
-MEASURED = 100
+MOST_MEASURED = 100  # The longest texts of a column, which are measured to find its width.
+WIDEST_COLUMN, NARROWEST_FLEXIBLE = 260, 64
 NO_INDEX = QModelIndex()
 INDENT = "\N{EM SPACE}"
 
@@ -56,7 +57,8 @@ class GridModel(QAbstractTableModel):
         self.endResetModel()
 
     def _reorder(self) -> None:
-        (column, descending), rows = self._sorting, self.grid.rows
+        column, descending = self._sorting
+        rows = self.grid.rows
         self.order = list(range(len(rows)))
         if 0 <= column < len(self.titles):
             self.order.sort(key=lambda row: rows[row][column], reverse=descending)
@@ -85,8 +87,9 @@ class GridModel(QAbstractTableModel):
         return textwrap.indent(self.titles[section], self.indent(section))
 
     def indent(self, column: int) -> str:
-        """Words that follow a column of numbers would run into them."""
-        return INDENT * (column > 0 and self.numeric[column - 1] and not self.numeric[column])
+        """Words that follow a column of numbers are set in, or they would run into them."""
+        follows_numbers = column > 0 and self.numeric[column - 1]
+        return INDENT if follows_numbers and not self.numeric[column] else ""
 
 
 def _alignment(numeric: bool) -> Qt.AlignmentFlag:
@@ -151,17 +154,21 @@ class Table(QTableView):
         """`keys` gives some columns a swatch in each row."""
         self._keys, self.marked = keys or {}, marked
         self.contents.replace(grid, titles or grid.titles)
-        metrics, self._widths = self.fontMetrics(), []
-        for column, title in enumerate(self.contents.titles):
-            # Digits are all as wide, but the longest word need not be the widest.
-            texts = dict.fromkeys(row[column] for row in self.contents.texts)
-            longest = nlargest(1 if self.contents.numeric[column] else MEASURED, texts, key=len)
-            widest = max(map(metrics.horizontalAdvance, longest), default=0)
-            cells = min(widest, 260) + SWATCH * (column in self._keys)
-            margins = metrics.horizontalAdvance(self.contents.indent(column)) + 2 * PADDING + 2
-            self._widths.append(max(cells, metrics.size(0, title).width()) + margins)
+        self._widths = [self._width_of(column) for column in range(len(self.contents.titles))]
         self._fit()
         self.viewport().update()
+
+    def _width_of(self, column: int) -> int:
+        metrics = self.fontMetrics()
+        texts = dict.fromkeys(row[column] for row in self.contents.texts)
+        # Digits are all as wide, but the longest word need not be the widest.
+        longest = nlargest(1 if self.contents.numeric[column] else MOST_MEASURED, texts, key=len)
+        cells = min(max(map(metrics.horizontalAdvance, longest), default=0), WIDEST_COLUMN)
+        if column in self._keys:
+            cells += SWATCH
+        title = metrics.size(0, self.contents.titles[column]).width()
+        indent = metrics.horizontalAdvance(self.contents.indent(column))
+        return max(cells, title) + indent + 2 * PADDING + 2
 
     def fit_height(self, most_rows: int) -> None:
         rows = min(max(len(self.contents.order), 1), most_rows)
@@ -212,8 +219,7 @@ class Table(QTableView):
         if slack > 0 and self.isSortingEnabled():
             widths = [width + min(slack // len(widths), 40) for width in widths]
         else:
-            widths[self._flexible] = max(
-                widths[self._flexible] + slack, min(widths[self._flexible], 64)
-            )
+            wanted = widths[self._flexible]
+            widths[self._flexible] = max(wanted + slack, min(wanted, NARROWEST_FLEXIBLE))
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width)
