@@ -12,7 +12,7 @@ def number(value: float, digits: int = 4) -> str:
     size = abs(value)
     if 10 ** (digits - 1) <= size < 1e15:
         return f"{value:,.0f}".replace("-", "−")
-    text = f"{value + 0.0:,.{digits}g}"
+    text = f"{value:z,.{digits}g}"
     return "−" + text[1:] if text[0] == "-" else text
 
 
@@ -32,8 +32,10 @@ def percent(share: float) -> str:
     """Never rounds a doubt away: 0.9996 is not 100%."""
     if math.isnan(share):
         return "–"
-    if 0.999 < share < 1 or 0 < share < 0.001:
-        return "> 99.9%" if share > 0.5 else "< 0.1%"
+    if 0.999 < share < 1:
+        return "> 99.9%"
+    if 0 < share < 0.001:
+        return "< 0.1%"
     return f"{share:.1%}"
 
 
@@ -44,7 +46,8 @@ def counted(count: int, noun: str) -> str:
 def listed(words: list[str], most: int = 5) -> str:
     if len(words) > most:
         words = [*words[: most - 1], f"{len(words) - most + 1:,} others"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def more(count: int) -> str:

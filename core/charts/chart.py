@@ -19,7 +19,7 @@ Readout = list[tuple[Ink | None, str]]
 
 @dataclass(frozen=True)
 class Axis:
-    """With `names`, position i stands for the i-th name."""
+    """A range of values. With `names` it holds categories, and i stands for the i-th name."""
 
     label: str
     low: float
@@ -57,7 +57,7 @@ class Axis:
             values = [m * 10.0**power for power in powers for m in multiples]
             values = [value for value in values if self.low * 0.999 <= value <= self.high * 1.001]
         else:
-            size = round_up(max((self.high - self.low) / most, self.whole), (1, 2, 5))
+            size = round_up(max((self.high - self.low) / most, 1 if self.whole else 0), (1, 2, 5))
             steps = range(
                 math.ceil(self.low / size - 1e-9), math.floor(self.high / size + 1e-9) + 1
             )
@@ -147,7 +147,8 @@ def round_up(value: float, steps: Sequence[float] = (1, 1.5, 2, 3, 4, 5, 6, 8)) 
     if value <= 1e-300:
         return 0.0
     power = 10.0 ** math.floor(math.log10(value))
-    return next(s * power for s in (*steps, 10) if s * power >= value * (1 - 1e-12))
+    candidates = [step * power for step in (*steps, 10)]
+    return min(candidate for candidate in candidates if candidate >= value * (1 - 1e-12))
 
 
 def spanning(label: str, *values: ArrayLike, zero: bool = True, percent: bool = False) -> Axis:
@@ -168,15 +169,19 @@ def categories(label: str, names: Sequence[str]) -> Axis:
 
 
 def nearest(position: float, count: int) -> int:
+    """The index, below `count`, that is nearest to the position."""
     return min(max(round(position), 0), count - 1)
 
 
 def band(x: Floats, low: Floats, high: Floats, ink: Ink, opacity: float = 0.2) -> Area:
-    return Area(np.r_[x, x[::-1]], np.r_[low, high[::-1]], ink, opacity)
+    """The area between two curves: along the low one, and back along the high one."""
+    return Area(np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]]), ink, opacity)
 
 
 def upright(x: ArrayLike, low: ArrayLike, high: ArrayLike, ink: Ink, stroke: Stroke) -> Line:
     """Vertical strokes, as one line with gaps."""
     xs, lows, highs = np.broadcast_arrays(np.atleast_1d(np.asarray(x, float)), low, high)
     gaps = np.full(len(xs), np.nan)
-    return Line(np.c_[xs, xs, gaps].ravel(), np.c_[lows, highs, gaps].ravel(), ink, stroke)
+    across = np.column_stack([xs, xs, gaps]).ravel()
+    up = np.column_stack([lows, highs, gaps]).ravel()
+    return Line(across, up, ink, stroke)

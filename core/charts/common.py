@@ -1,5 +1,6 @@
 """Pieces that the charts of one run and of many runs share."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -23,6 +24,7 @@ from core.policies.contender import Contender
 from core.world.world import World
 
 MOST_BARS = 160
+MOST_STEPS = 150
 
 
 def policy_key(policy: Contender) -> Key:
@@ -40,18 +42,12 @@ def change_marks(world: World, x: Axis, y: Axis) -> list[Mark]:
 
 def pulls_chart(title: str, names: Sequence[str], keys: Sequence[Key], pulls: Floats) -> Chart:
     """`pulls` has a row for each key. Where bars would be too thin, each row is a line."""
-    arms, width = np.arange(len(names)), 0.8 / max(len(keys), 1)
     marks: list[Mark] = []
     for index, (key, row) in enumerate(zip(keys, pulls, strict=True)):
         if pulls.size <= MOST_BARS:
-            left = arms - 0.4 + index * width
-            boxes = np.c_[left, left + 0.88 * width, 0 * row, row]
-            marks.append(Bars(boxes, [key.ink] * len(names), 1 if key.look == "solid" else 0.45))
+            marks.append(_grouped_bars(row, key, index, len(keys)))
         else:
-            # The tallest of each few arms stands for them all, so no peak is lost.
-            starts = arms[:: -(-len(names) // 150)]
-            edges = np.repeat(np.r_[starts, len(names)] - 0.5, 2)[1:-1]
-            marks.append(Line(edges, np.repeat(np.maximum.reduceat(row, starts), 2), key.ink))
+            marks.append(_outline(row, key))
 
     def describe(x: float, y: float) -> Readout:
         arm = nearest(x, len(names))
@@ -62,3 +58,19 @@ def pulls_chart(title: str, names: Sequence[str], keys: Sequence[Key], pulls: Fl
 
     y = spanning("Pulls", pulls, [4])
     return Chart(title, categories("Arm", names), y, marks, keys, describe=describe)
+
+
+def _grouped_bars(heights: Floats, key: Key, place: int, group_size: int) -> Bars:
+    """One bar for each arm, at that place in the arm's group."""
+    width = 0.8 / group_size
+    lefts = np.arange(len(heights)) - 0.4 + place * width
+    boxes = np.column_stack([lefts, lefts + 0.88 * width, np.zeros(len(heights)), heights])
+    return Bars(boxes, [key.ink] * len(heights), 1 if key.look == "solid" else 0.45)
+
+
+def _outline(heights: Floats, key: Key) -> Line:
+    """A line of steps. The tallest of each few arms stands for them all, so no peak is lost."""
+    starts = np.arange(0, len(heights), math.ceil(len(heights) / MOST_STEPS))
+    edges = np.append(starts, len(heights)) - 0.5
+    tallest = np.maximum.reduceat(heights, starts)
+    return Line(np.repeat(edges, 2)[1:-1], np.repeat(tallest, 2), key.ink)

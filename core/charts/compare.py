@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.basics.arrays import Floats
 from core.basics.formatting import number, percent
@@ -29,6 +30,7 @@ from core.maths.evidence import margin
 POINTS = 160
 DOTS = 2400
 TAIL_DOTS = 20
+GOLDEN_RATIO = 0.6180339887
 
 
 @dataclass(frozen=True)
@@ -120,18 +122,27 @@ def curve_chart(results: Sequence[Result], measure: Measure, options: Options) -
     return Chart(title, x, y, drawn, keys, notes, describe)
 
 
+def _runs_to_show(result: Result, most: int) -> NDArray[np.intp]:
+    """Runs of evenly spaced ranks, and all of the most extreme."""
+    spaced = np.linspace(0, result.runs - 1, most).round().astype(int)
+    best = np.arange(min(TAIL_DOTS, result.runs))
+    worst = result.runs - 1 - best
+    ranks = np.unique(np.concatenate([spaced, best, worst]))
+    return np.argsort(result.regret).take(ranks)
+
+
 def distribution_chart(results: Sequence[Result]) -> Chart:
-    """A dot for each run. Of many runs: evenly spaced ranks, and all of the most extreme."""
-    results = results[::-1]
+    """A dot for each run, in a row for each policy."""
+    results = results[::-1]  # Rows count from the bottom, and the first policy belongs on top.
     marks: list[Mark] = []
     clouds: list[tuple[np.ndarray, Floats, Floats]] = []
     for row, result in enumerate(results):
-        order, ink = np.argsort(result.regret), policy_key(result.job.policy).ink
-        ranks = np.linspace(0, result.runs - 1, DOTS // len(results)).round().astype(int)
-        tail = np.arange(min(TAIL_DOTS, result.runs))
-        runs = order[np.unique(np.r_[ranks, tail, result.runs - 1 - tail])]
-        regrets, heights = result.regret[runs], row + 0.6 * (runs * 0.6180339887 % 1 - 0.5)
-        low, median, high = np.quantile(result.regret[order], [0.25, 0.5, 0.75])
+        ink = policy_key(result.job.policy).ink
+        runs = _runs_to_show(result, DOTS // len(results))
+        regrets = result.regret[runs]
+        # Multiples of the golden ratio scatter the dots evenly over the height of their row.
+        heights = row + 0.6 * (runs * GOLDEN_RATIO % 1 - 0.5)
+        low, median, high = np.quantile(result.regret, [0.25, 0.5, 0.75])
         clouds.append((runs, regrets, heights))
         marks.append(Bars(np.array([[low, high, row - 0.38, row + 0.38]]), [ink], 0.18))
         marks.append(

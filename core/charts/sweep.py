@@ -25,6 +25,7 @@ from core.charts.common import policy_key
 from core.charts.palette import heat
 
 SHADES = 64
+MOST_DOTS = 50
 
 
 def _word(value: str | float) -> str:
@@ -33,9 +34,9 @@ def _word(value: str | float) -> str:
 
 def sweep_chart(sweep: Sweep, results: Sequence[Result], column: int) -> Chart:
     """With two axes it shows one policy, the one in that column."""
-    return (
-        _curves(sweep, results) if len(sweep.variations) == 1 else _heat_map(sweep, results, column)
-    )
+    if len(sweep.variations) == 1:
+        return _curves(sweep, results)
+    return _heat_map(sweep, results, column)
 
 
 def _label(sweep: Sweep) -> str:
@@ -45,10 +46,8 @@ def _label(sweep: Sweep) -> str:
 def _curves(sweep: Sweep, results: Sequence[Result]) -> Chart:
     [variation] = sweep.variations
     if isinstance(variation.values[0], str | bool) or len(variation.values) == 1:
-        x, at = (
-            categories(variation.target.name, [_word(v) for v in variation.values]),
-            np.arange(len(variation.values), dtype=float),
-        )
+        x = categories(variation.target.name, [_word(value) for value in variation.values])
+        at = np.arange(len(variation.values), dtype=float)
     else:
         at = np.array(variation.values, float)
         # Values that crowd at the low end were surely meant for a log scale.
@@ -56,21 +55,20 @@ def _curves(sweep: Sweep, results: Sequence[Result]) -> Chart:
         x = Axis(variation.target.name, at.min(), at.max(), log)
     order = np.argsort(at)
     at = at[order]
-    table = np.array([[(s.mean, *s.ci95) for s in point] for point in sweep.summaries(results)])[
-        order
-    ]
+    points = sweep.summaries(results)
+    # For each point and each policy: the mean, and the two ends of its interval.
+    table = np.array([[(each.mean, *each.ci95) for each in points[index]] for index in order])
     keys = [policy_key(policy) for policy in sweep.policies]
     marks: list[Mark] = []
     for key, (mean, low, high) in zip(keys, table.transpose(1, 2, 0), strict=True):
         done = np.isfinite(low)
         marks += [band(at[done], low[done], high[done], key.ink), Line(at, mean, key.ink)]
-        marks += [Dots(at, mean, key.ink, size=5)] if len(at) <= 50 else []
+        if len(at) <= MOST_DOTS:
+            marks.append(Dots(at, mean, key.ink, size=5))
     costs = np.nan_to_num(table[:, sweep.varied_policies(), 0], nan=np.inf)
-    # A ring at every point, or else at the best setting.
-    best = (
-        np.arange(len(at)) if sweep.asks_which_policy else costs.min(axis=1).argmin(keepdims=True)
-    )
-    marks.append(Dots(at[best], costs.min(axis=1)[best], "text", "ring", 13))
+    lowest = costs.min(axis=1)
+    ringed = np.arange(len(at)) if sweep.asks_which_policy else [lowest.argmin()]
+    marks.append(Dots(at[ringed], lowest[ringed], "text", "ring", 13))
 
     def describe(position: float, _: float) -> Readout:
         point = np.abs(x.place(at) - x.place(position)).argmin()
@@ -96,9 +94,8 @@ def _heat_map(sweep: Sweep, results: Sequence[Result], column: int) -> Chart:
     costs = np.reshape([summary.mean for summary in summaries], (len(x.names), len(y.names)))
     done = np.isfinite(costs)
     low, high = (costs[done].min(), costs[done].max()) if done.any() else (0.0, 0.0)
-    shades = (
-        np.where(done, (costs - low) / ((high - low) or 1) * (SHADES - 1), -1).round().astype(int)
-    )
+    levels = (costs - low) / ((high - low) or 1)
+    shades = np.where(done, levels * (SHADES - 1), -1).round().astype(int)
     across, up = np.unravel_index(np.where(done, costs, np.inf).argmin(), costs.shape)
     marks: list[Mark] = [
         Cells(shades.T, [heat(shade / (SHADES - 1)) for shade in range(SHADES)]),

@@ -20,12 +20,10 @@ def thumbnail(distribution: Distribution) -> list[float]:
     if len(values) <= 2 and (low, high) == (0, 1):
         counts = np.array([(rewards < 0.5).sum(), (rewards >= 0.5).sum()])
         return list(counts / PULLS)
+    if len(values) == 1:
+        return [0, 0, 1, 0, 0]
     if len(values) > 2 * BARS:
-        ends = (low, high) if (low, high) == (0, 1) else tuple(np.quantile(rewards, [0.002, 0.99]))
-        counts = np.bincount(
-            ((rewards.clip(*ends) - ends[0]) / ((ends[1] - ends[0]) or 1) * (BARS - 1e-6)).astype(
-                int
-            ),
-            minlength=BARS,
-        )
-    return list(np.pad(counts, 2 * (len(counts) == 1)) / counts.max())
+        if (low, high) != (0, 1):  # A long tail would squeeze the rest into one bar.
+            low, high = np.quantile(rewards, [0.002, 0.99])
+        counts, _ = np.histogram(rewards.clip(low, high), BARS, (low, high))
+    return list(counts / counts.max())

@@ -33,18 +33,23 @@ def _text(x: float, y: float, text: str, ink: Ink = "muted", style: str = "") ->
     return f'<text x="{x:.1f}" y="{y:.1f}" fill="{LIGHT.colour(ink)}" {style}>{content}</text>'
 
 
-def _box(left: float, right: float, top: float, bottom: float, ink: Ink, more: str = "") -> str:
-    x, y, width, height = min(left, right), min(top, bottom), abs(right - left), abs(bottom - top)
+def _box(left: float, right: float, top: float, bottom: float, ink: Ink, style: str = "") -> str:
+    x, y = min(left, right), min(top, bottom)
+    width, height = abs(right - left), abs(bottom - top)
     place = f'x="{x:.2f}" y="{y:.2f}" width="{width:.2f}" height="{height:.2f}"'
-    return f'<rect {place} fill="{LIGHT.colour(ink)}" {more}/>'
+    return f'<rect {place} fill="{LIGHT.colour(ink)}" {style}/>'
 
 
 def _path(xs: ArrayLike, ys: ArrayLike) -> str:
-    steps, command = [], "M"
+    """A path through the points, with a gap at each one that is not finite."""
+    steps = []
+    command = "M"
     for x, y in zip(np.ravel(xs).tolist(), np.ravel(ys).tolist(), strict=True):
-        drawn = np.isfinite(x + y)
-        steps += [f"{command}{x:.2f} {y:.2f}"] if drawn else []
-        command = "L" if drawn else "M"
+        if np.isfinite(x + y):
+            steps.append(f"{command}{x:.2f} {y:.2f}")
+            command = "L"
+        else:
+            command = "M"
     return "".join(steps)
 
 
@@ -112,7 +117,8 @@ class _Drawing:
         x, y, middle = self.chart.x, self.chart.y, 'text-anchor="middle"'
         for position, text in self.y_ticks:
             height = float(self._scaled(y, position, self.bottom, self.top))
-            yield "" if y.names else _line([self.left, self.right], [height] * 2, "grid", "")
+            if not y.names:
+                yield _line([self.left, self.right], [height, height], "grid", "")
             yield _text(self.left - 8, height + 4, text, style='text-anchor="end"')
         for position, text in x.ticks(self.right - self.left):
             yield _text(
@@ -159,7 +165,9 @@ class _Drawing:
                 start = stop
 
     def _legend(self) -> tuple[list[str], int]:
-        elements, x, y = [], 16.0, self.bottom + 64
+        """The legend's elements, and the height of the drawing down to its end."""
+        elements = []
+        x, y = 16.0, self.bottom + 64
         for key in (*self.chart.keys, *self.chart.notes[:MOST_NOTES]):
             name = shortened(key.name, 60)
             width = 44 + LETTER * len(name)
@@ -168,7 +176,8 @@ class _Drawing:
             elements += [self._swatch(key, x, y - 4), _text(x + 26, y, name, "text")]
             x += width
         if (hidden := len(self.chart.notes) - MOST_NOTES) > 0:
-            elements.append(_text(21, y := y + 20, more(hidden)))
+            y += 20
+            elements.append(_text(21, y, more(hidden)))
         return elements, y + 16
 
     @staticmethod
