@@ -24,11 +24,12 @@ from PySide6.QtWidgets import (
 from core.basics.problems import InputError
 from core.basics.storage import state_folder
 from core.experiment.files import EXAMPLES, Source, example_names, open_experiment, save
-from gui.shell import actions, system
+from gui.shell import system
 from gui.shell.dialogs import Answer
 from gui.shell.errors import ErrorReporter
 from gui.shell.preferences import restore_layout, save_layout
 from gui.widgets.splitter import Splitter
+from gui.window import actions
 from tests.helpers import document
 
 ROOT = Path(__file__).parents[2]

@@ -14,7 +14,7 @@ from gui.theme import icon
 from gui.widgets.controls import refilled
 
 if TYPE_CHECKING:
-    from gui.window import MainWindow
+    from gui.window.main_window import MainWindow
 
 
 @dataclass(frozen=True)

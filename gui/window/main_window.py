@@ -30,7 +30,7 @@ from gui.live.player import Player
 from gui.live.view import LiveView
 from gui.model import Model
 from gui.setup.panel import SetupPanel
-from gui.shell import actions, dialogs
+from gui.shell import dialogs
 from gui.shell.files import Files
 from gui.shell.policy_files import PolicyFiles
 from gui.shell.preferences import preferences
@@ -52,6 +52,7 @@ from gui.widgets.controls import (
 )
 from gui.widgets.splitter import Splitter
 from gui.widgets.table import Table
+from gui.window import actions
 
 SIZE = QSize(1366, 768)
 HINT = "Press Space to play and → to step. Click a policy on the right to see why it chose its arm."
