@@ -12,6 +12,7 @@ from core.basics.arrays import Floats
 NEGLIGIBLE = 1e-9
 CELL_ERROR = 3e-7
 CELL_MASS = 1 / 32
+QUANTILE_ERROR = 1e-5  # As a share of the tail.
 
 
 def _special() -> ModuleType:
@@ -34,6 +35,10 @@ class Beliefs:
         raise NotImplementedError
 
     def quantile(self, level: float) -> Floats:
+        raise NotImplementedError
+
+    def mirrored(self) -> "Beliefs":
+        """The same beliefs, on a scale on which the lowest arm is the highest."""
         raise NotImplementedError
 
     def density(self, points: Floats) -> Floats:
@@ -147,7 +152,17 @@ class BetaBeliefs(Beliefs):
         return np.asarray(self.first / (self.first + self.second))
 
     def quantile(self, level: float) -> Floats:
-        return np.asarray(_special().betaincinv(self.first, self.second, level))
+        """SciPy's inverse is far out for some shapes, such as a = 1000, so it is checked."""
+        special, a, b = _special(), self.first, self.second
+        found = np.asarray(special.betaincinv(a, b, level))
+        error = np.abs(special.betainc(a, b, found) - level)
+        right = error <= QUANTILE_ERROR * min(level, 1 - level)
+        if not right.all():
+            found[~right] = _bisected_quantile(a[~right], b[~right], level)
+        return found
+
+    def mirrored(self) -> "BetaBeliefs":
+        return BetaBeliefs(self.second, self.first)
 
     def density(self, points: Floats) -> Floats:
         special, a, b = _special(), self.first[:, None], self.second[:, None]
@@ -166,12 +181,42 @@ class BetaBeliefs(Beliefs):
         return np.asarray(np.where(upper, 1 - tail, tail))
 
     def _reach(self) -> tuple[Floats, Floats]:
-        ends = self.quantile(NEGLIGIBLE), BetaBeliefs(self.second, self.first).quantile(NEGLIGIBLE)
+        ends = self.quantile(NEGLIGIBLE), self.mirrored().quantile(NEGLIGIBLE)
         low, mirrored = np.clip(_special().logit(ends), -700, 700)
         return low, -mirrored
 
     def _value(self, positions: Floats) -> Floats:
         return np.asarray(_special().expit(positions))
+
+
+def _bisected_quantile(a: Floats, b: Floats, level: float) -> Floats:
+    """Halves a range of log odds that holds every rate a float can tell from 0 and 1."""
+    special = _special()
+    low, high = np.full(len(a), -700.0), np.full(len(a), 40.0)
+    for _ in range(60):
+        middle = (low + high) / 2
+        too_low = special.betainc(a, b, special.expit(middle)) < level
+        low, high = np.where(too_low, middle, low), np.where(too_low, high, middle)
+    return np.asarray(special.expit(high))
+
+
+def rate_prior(successes: float, trials: float) -> tuple[float, float]:
+    """The a and b of a Beta centred on the rate of all the arms together.
+
+    It is worth one of the rarer outcome. A flat prior would expect a rate of a half, and so
+    put an arm that was hardly shown far ahead of the rest.
+    """
+    if 0 < successes < trials:
+        failures = trials - successes
+        rarer = min(successes, failures)
+        return successes / rarer, failures / rarer
+    return 1 + successes, 1 + max(trials - successes, 0)
+
+
+def rate_beliefs(successes: Floats, trials: Floats) -> BetaBeliefs:
+    """What each arm's rate could be, given the counts of all the arms."""
+    a, b = rate_prior(float(successes.sum()), float(trials.sum()))
+    return BetaBeliefs(a + successes, b + np.maximum(trials - successes, 0))
 
 
 class NormalBeliefs(Beliefs):
@@ -187,6 +232,9 @@ class NormalBeliefs(Beliefs):
 
     def quantile(self, level: float) -> Floats:
         return np.asarray(self.first + self._sd * _special().ndtri(level))
+
+    def mirrored(self) -> "NormalBeliefs":
+        return NormalBeliefs(-self.first, self.second)
 
     def density(self, points: Floats) -> Floats:
         z = np.clip((points - self.first[:, None]) / self._sd[:, None], -40, 40)

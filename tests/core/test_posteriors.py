@@ -75,3 +75,10 @@ def test_repeated_draws_win_in_proportion():
     assert beliefs.wins(200_000, np.random.default_rng(1)) / 200_000 == pytest.approx(
         beliefs.p_best, abs=0.0045
     )
+
+
+@pytest.mark.parametrize("level", [1e-9, 0.025, 0.5, 0.975, 0.999])
+def test_beta_quantiles_invert_the_distribution(level):
+    a, b = np.array([[1000.0, 9119, 1000, 3, 0.5], [9119, 1000, 20_000, 7, 40]])
+    found = BetaBeliefs(a, b).quantile(level)
+    assert stats.beta.cdf(found, a, b) == pytest.approx(level, rel=1e-5)
