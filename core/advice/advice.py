@@ -1,44 +1,187 @@
 """What to do next, given the data so far."""
 
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 
-from core.basics.arrays import Floats
-from core.data.tallies import Observed, is_binary
-from core.maths.posteriors import Beliefs, BetaBeliefs, NormalBeliefs
-from core.policies.bayesian import shrunk_variance
+from core.advice.beliefs import as_trials, normal_beliefs
+from core.advice.cells import ROUNDING, Cells
+from core.advice.health import Health, check_health
+from core.advice.leads import Bar, Leads, evidence_by_day
+from core.advice.units import Units, Users, sums
+from core.advice.verdict import Outcome, Verdict, judge
+from core.basics.arrays import Floats, ratio
+from core.basics.problems import InputError
+from core.data.observations import Observations
+from core.maths.estimates import Estimates
+from core.maths.posteriors import Beliefs, rate_beliefs
 
-SURE = 0.95
-FEWEST_TRIALS = 30
+MOST_FOLLOWED = 8
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """The leader and its closest rivals, with a value for each date."""
+
+    dates: list[date]
+    means: dict[int, Floats]  # Of that day's rows. NaN where the arm was not shown.
+    log_evidence: dict[int, Floats]  # That the leader beats this rival, from the days so far.
+
+    @property
+    def days(self) -> int:
+        return (self.dates[-1] - self.dates[0]).days + 1
 
 
 @dataclass(frozen=True)
 class Advice:
-    """Without `beliefs`, the rewards have not varied, and so their noise cannot be judged."""
+    """`trials` and `totals` are those of the rows read; arms are compared by `estimates`."""
 
-    arms: list[Observed]
-    beliefs: Beliefs | None
+    names: list[str]
+    is_rate: bool
+    lower_is_better: bool
+    trials: Floats
+    totals: Floats
+    users: Users | None
+    estimates: Estimates
+    beliefs: Beliefs | None  # None where the data allows no comparison.
+    p_best: Floats
+    expected_loss: Floats
+    bar: Bar
+    verdict: Verdict
+    health: Health
+    timeline: Timeline | None
 
     @property
-    def is_rate(self) -> bool:
-        return isinstance(self.beliefs, BetaBeliefs)
+    def means(self) -> Floats:
+        return ratio(self.totals, self.trials, np.nan)
 
     @property
-    def p_best(self) -> Floats:
-        """Data never makes a rival impossible, though the integration may round it away."""
-        if not self.beliefs or len(self.arms) == 1:
-            return np.full(len(self.arms), 1 / len(self.arms))
-        return np.clip(self.beliefs.p_best, 1e-15, 1 - 1e-15)
+    def choice(self) -> str | None:
+        chosen = self.verdict.outcome is Outcome.CHOOSE
+        return self.names[self.verdict.leader] if chosen else None
+
+    @property
+    def by_user(self) -> bool:
+        return self.users is not None and self.users.are_the_unit
+
+    @property
+    def units(self) -> Floats:
+        """Each arm's users, if they are the unit of evidence, or else its trials."""
+        return self.users.by_arm if self.users and self.by_user else self.trials
+
+    @property
+    def is_adjusted(self) -> bool:
+        """Whether arms are compared by something other than their plain means."""
+        same = np.isclose(self.estimates.means, self.means, rtol=1e-6, atol=0, equal_nan=True)
+        return not same.all()
+
+    @property
+    def more_days(self) -> float | None:
+        """How long `more_trials` would take at the traffic so far."""
+        if not self.timeline or not self.verdict.more_trials:
+            return None
+        needed = self.verdict.more_trials * (1 + len(self.verdict.rivals))
+        return float(needed / self.units.sum() * self.timeline.days)
 
 
-def advise(arms: list[Observed]) -> Advice:
-    """The posteriors are those of `thompson`, or for other rewards of `thompson-gaussian`."""
-    trials, totals = np.array([(arm.trials, arm.total) for arm in arms]).T
-    if is_binary(arms):
-        return Advice(arms, BetaBeliefs(1 + totals, 1 + trials - totals))
-    if all(len(arm.values) == 1 for arm in arms):
-        return Advice(arms, None)
-    pooled = sum(arm.squares for arm in arms) / (trials - 1).sum()
-    variances = np.array([shrunk_variance(arm.squares, arm.trials, pooled) for arm in arms])
-    return Advice(arms, NormalBeliefs(totals / trials, np.sqrt(variances / trials)))
+def advise(data: Observations, final: bool = False) -> Advice:
+    """`final` means that the test ran for its planned length, and this is the only look."""
+    arms, trials = len(data.names), data.by_arm(data.trials)
+    if not trials.any():
+        raise InputError("No arm has any trials yet, so there is nothing to advise on")
+    users = None if data.user is None else Users.of(data.user, data.arm, arms)
+    units = Units.of_rows(data)
+    if users and users.are_the_unit:
+        units = units.merged(users.unit)
+    whole = Cells.of(units, by_day=False)
+    daily = whole if data.day is None else Cells.of(units, by_day=True)
+    has_propensities = data.propensity is not None
+
+    estimates = _estimates(data, daily, whole)
+    if data.is_rate and users and users.are_the_unit:
+        estimates = as_trials(estimates, whole, trials)
+    bar = Bar(int((trials > 0).sum()), final)
+    obstacle = _obstacle(bar, daily, whole)
+    beliefs = _beliefs(data, estimates, whole, obstacle)
+    shown = np.flatnonzero(trials > 0)
+    if obstacle or not beliefs:
+        verdict = Verdict(obstacle or Outcome.NO_VARIATION, int(shown[0]), shown[1:].tolist())
+        p_best, expected_loss = np.full(arms, 1 / arms), np.full(arms, np.nan)
+    else:
+        ranked = beliefs.mirrored() if data.lower_is_better else beliefs
+        order = shown[np.argsort(-ranked.mean[shown], kind="stable")]
+        leader = int(order[0])
+        # Weights undo a bias only over many rows, and days only a bias of time, so both must agree.
+        groupings = [daily, whole] if has_propensities else [daily]
+        leads = [
+            Leads.by_cell(cells, leader, data.lower_is_better).summed(cells.by_arm)
+            for cells in groupings
+        ]
+        verdict = judge(leader, order[1:], leads, ranked, whole, bar)
+        # Data never makes a rival impossible, though the integration may round it away.
+        p_best, expected_loss = np.clip(ranked.p_best, 1e-15, 1 - 1e-15), ranked.expected_loss
+    return Advice(
+        names=data.names,
+        is_rate=data.is_rate,
+        lower_is_better=data.lower_is_better,
+        trials=trials,
+        totals=data.by_arm(data.total),
+        users=users,
+        estimates=estimates,
+        beliefs=beliefs,
+        p_best=p_best,
+        expected_loss=expected_loss,
+        bar=bar,
+        verdict=verdict,
+        health=check_health(sums(units.arm, units.trials, arms), daily, has_propensities),
+        timeline=_timeline(data, daily, verdict) if len(data.dates) > 1 else None,
+    )
+
+
+def _estimates(data: Observations, daily: Cells, whole: Cells) -> Estimates:
+    """Propensities already undo a split that shifts from day to day."""
+    by_day = data.day is not None and data.propensity is None and daily.overlap.any()
+    found = daily.within_days() if by_day else whole.pooled()
+    return Estimates(found.means.clip(0, 1), found.trials) if data.is_rate else found
+
+
+def _obstacle(bar: Bar, daily: Cells, whole: Cells) -> Outcome | None:
+    """Why no arm can even be said to lead."""
+    if bar.arms == 1:
+        return Outcome.NO_RIVAL
+    if not _has_varied(whole):
+        return Outcome.NO_VARIATION
+    if not daily.overlap.any():
+        return Outcome.NOT_SIDE_BY_SIDE
+    return None
+
+
+def _has_varied(whole: Cells) -> bool:
+    return bool(np.sqrt(whole.overall_variance) > ROUNDING * abs(whole.overall_mean))
+
+
+def _beliefs(
+    data: Observations, estimates: Estimates, whole: Cells, obstacle: Outcome | None
+) -> Beliefs | None:
+    if obstacle is Outcome.NOT_SIDE_BY_SIDE:
+        return None
+    if data.is_rate:
+        return rate_beliefs(estimates.totals, estimates.trials)
+    return normal_beliefs(estimates, whole) if _has_varied(whole) else None
+
+
+def _timeline(data: Observations, daily: Cells, verdict: Verdict) -> Timeline:
+    assert data.day is not None
+    days = len(data.dates)
+    trials = data.by_arm(data.trials)
+    by_traffic = np.argsort(-trials, kind="stable")[: np.count_nonzero(trials)].tolist()
+    followed = list(dict.fromkeys([verdict.leader, *verdict.rivals, *by_traffic]))[:MOST_FOLLOWED]
+    means = {}
+    for arm in followed:
+        rows = np.flatnonzero(data.arm == arm)
+        totals, counts = (sums(data.day[rows], of[rows], days) for of in (data.total, data.trials))
+        means[arm] = ratio(totals, counts, np.nan)
+    leads = Leads.by_cell(daily, verdict.leader, data.lower_is_better)
+    evidence = {rival: evidence_by_day(daily, leads, rival, days) for rival in followed[1:]}
+    return Timeline(data.dates, means, evidence)

@@ -7,3 +7,10 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.void]
+
+
+def ratio(top: Floats, bottom: Floats, otherwise: float = 0.0) -> Floats:
+    """`top / bottom` where the bottom is positive."""
+    result = np.full(np.broadcast(top, bottom).shape, otherwise)
+    np.divide(top, bottom, out=result, where=bottom > 0)
+    return result

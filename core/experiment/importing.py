@@ -1,15 +1,18 @@
 """Makes an experiment whose arms behave like the user's data."""
 
-from math import sqrt
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from core.basics.arrays import Floats
+from core.basics.arrays import Floats, ratio
 from core.basics.formatting import counted
-from core.data.tallies import Observed, is_binary
+from core.basics.problems import InputError
+from core.data.observations import Observations
 from core.experiment.model import Document
 from core.experiment.resolve import FORMAT
+from core.maths.estimates import Estimates
+from core.maths.posteriors import rate_beliefs
 
 MOST_VALUES = 4000
 EXTREMES = 500
@@ -17,59 +20,122 @@ EXTREMES = 500
 
 def imported(
     name: str,
-    arms: list[Observed],
+    data: Observations,
+    estimates: Estimates,
     *,
     table: Path | None = None,
     fixed: bool = False,
     history: bool = False,
 ) -> Document:
-    """Given the file of a reward `table`, the experiment replays it, unless an option is set."""
-    binary, trials = is_binary(arms), sum(arm.trials for arm in arms)
-    kinds = (
-        ("round-robin", "thompson", "kl-ucb")
-        if binary
-        else ("round-robin", "thompson-gaussian", "ucb1")
-    )
-    notes = [f"From {name}: {counted(trials, 'reward')} of {counted(len(arms), 'arm')}."]
+    """The arms' means follow the `estimates`, which are what advice compares them by.
+
+    Given the file of a reward `table`, the experiment replays it, unless an option is set.
+    """
+    trials = round(data.trials.sum())
+    notes = [f"From {name}: {counted(trials, 'reward')} of {counted(len(data.names), 'arm')}."]
+    if data.lower_is_better:
+        data, estimates = _turned_over(data, estimates)
+        table = None
+        turn = "a success here is a failure there" if data.is_rate else "rewards are negated"
+        notes.append(f"Lower is better in the data, so {turn}.")
     if table and not (fixed or history):
         notes.append("Each round pays what its row of the table says.")
         world: Document = {"table": {"file": table.absolute().as_posix()}}
     else:
-        notes.append(_how_they_pay(arms, binary, fixed))
-        entries = [
-            _arm(arm, binary, fixed) | (_history(arm, binary) if history else {}) for arm in arms
-        ]
+        if data.is_rate:
+            arms, how = _rate_arms(estimates, fixed, history)
+        else:
+            arms, how = _other_arms(data, estimates, history)
+        notes.append(how)
+        entries = [{"name": name} | arm for name, arm in zip(data.names, arms, strict=True)]
         world = {"rounds": min(max(trials, 1000), 100_000), "arms": entries}
+    learners = ("thompson", "kl-ucb") if data.is_rate else ("thompson-gaussian", "ucb1")
+    policies = [{"kind": kind} for kind in ("round-robin", *learners)]
     heading = {"format": FORMAT, "title": Path(name).stem[:200], "notes": " ".join(notes)}
-    return heading | world | {"policies": [{"kind": kind} for kind in kinds]}
+    return heading | world | {"policies": policies}
 
 
-def _how_they_pay(arms: list[Observed], binary: bool, fixed: bool) -> str:
-    if not binary:
-        merged = any(len(arm.values) > MOST_VALUES for arm in arms)
-        return "Rewards are resampled from the observed values." + merged * (
-            f" Of more than {MOST_VALUES:,} distinct values, close ones are merged at their mean."
-        )
-    if fixed:
-        return "The rates are fixed at the observed ones."
+def _turned_over(data: Observations, estimates: Estimates) -> tuple[Observations, Estimates]:
+    """Policies always seek high rewards."""
+    top = 1 if data.is_rate else 0
     return (
+        replace(data, total=top * data.trials - data.total),
+        replace(estimates, means=top - estimates.means),
+    )
+
+
+def _rate_arms(estimates: Estimates, fixed: bool, history: bool) -> tuple[list[Document], str]:
+    beliefs = rate_beliefs(estimates.totals, estimates.trials)
+    arms = []
+    for arm, (mean, trials) in enumerate(zip(estimates.means, estimates.trials, strict=True)):
+        a, b = _tidy(beliefs.first[arm]), _tidy(beliefs.second[arm])
+        p = float(mean) if fixed and trials else {"draw": "beta", "a": a, "b": b}
+        entry: Document = {"kind": "bernoulli", "p": p}
+        if history:
+            entry["history"] = {"pulls": round(trials), "reward": round(estimates.totals[arm])}
+        arms.append(entry)
+    if fixed:
+        return arms, "The rates are fixed at the observed ones."
+    return arms, (
         "Observed rates are not the truth, so each run draws its rates from what the data allows."
     )
 
 
-def _arm(arm: Observed, binary: bool, fixed: bool) -> Document:
-    if not binary:
-        values, counts = _merged(arm.values, arm.counts)
-        weights = counts.astype(int).tolist()
-        return {"name": arm.name, "kind": "discrete", "values": values.tolist(), "weights": weights}
-    draw = {"draw": "beta", "a": 1 + round(arm.total), "b": 1 + arm.trials - round(arm.total)}
-    return {"name": arm.name, "kind": "bernoulli", "p": arm.mean if fixed and arm.trials else draw}
+def _other_arms(
+    data: Observations, estimates: Estimates, history: bool
+) -> tuple[list[Document], str]:
+    trials = data.by_arm(data.trials)
+    if not trials.all():
+        empty = data.names[int(trials.argmin())]
+        raise InputError(f'"{empty}" has no rewards, so there is nothing for its arm to imitate')
+    plain_means = data.by_arm(data.total) / trials
+    deviations = ratio(data.total, data.trials) - plain_means[data.arm]
+    squares = data.by_arm(data.squares + data.trials * deviations**2)
+    sds = np.sqrt(squares / np.maximum(trials - 1, 1))
+    is_adjusted = np.abs(estimates.means - plain_means) > 1e-6 * np.abs(plain_means)
+    means = np.where(is_adjusted, estimates.means, plain_means)
+    if data.has_values:
+        arms, how = _resampling_arms(data, means - plain_means)
+    else:
+        arms = [
+            {"kind": "gaussian", "mean": mean, "sd": sd}
+            for mean, sd in zip(means.tolist(), sds.tolist(), strict=True)
+        ]
+        how = "Rewards are normal, with the observed means and standard deviations."
+    if is_adjusted.any():
+        how += " Each arm's are shifted to its adjusted mean."
+    if history:
+        for arm, entry in enumerate(arms):
+            pulls = round(estimates.trials[arm])
+            reward = float(pulls * means[arm])
+            entry["history"] = {"pulls": pulls, "reward": reward, "sd": float(sds[arm])}
+    return arms, how
 
 
-def _history(arm: Observed, binary: bool) -> Document:
-    spread = {} if binary else {"sd": sqrt(arm.squares / max(arm.trials - 1, 1))}
-    total = round(arm.total) if binary else arm.total
-    return {"history": {"pulls": arm.trials, "reward": total} | spread}
+def _resampling_arms(data: Observations, shifts: Floats) -> tuple[list[Document], str]:
+    in_order = data.total[np.argsort(data.arm, kind="stable")]
+    rewards = np.split(in_order, np.cumsum(np.bincount(data.arm))[:-1])
+    arms: list[Document] = []
+    most_values = 0
+    for own, shift in zip(rewards, shifts, strict=True):
+        values, counts = np.unique(own, return_counts=True)
+        most_values = max(most_values, len(values))
+        values, weights = _merged(values + shift, counts.astype(float))
+        arms.append(
+            {"kind": "discrete", "values": values.tolist(), "weights": weights.astype(int).tolist()}
+        )
+    how = "Rewards are resampled from the observed values."
+    if most_values > MOST_VALUES:
+        how += (
+            f" Of more than {MOST_VALUES:,} distinct values, close ones are merged at their mean."
+        )
+    return arms, how
+
+
+def _tidy(count: float) -> float:
+    """To two decimals, which keeps the file easy to read."""
+    rounded = round(float(count), 2)
+    return int(rounded) if rounded.is_integer() else rounded
 
 
 def _merged(values: Floats, counts: Floats) -> tuple[Floats, Floats]:

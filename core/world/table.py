@@ -8,6 +8,7 @@ import numpy as np
 from core.basics.arrays import Floats
 from core.maths.luck import Luck
 from core.maths.parameters import Number
+from core.maths.posteriors import rate_beliefs
 from core.native.compiled import Array
 from core.world.arm import Arm, Draw
 from core.world.distributions import Beta, Distribution
@@ -79,5 +80,6 @@ class TableWorld(World):
         columns = self.table.columns
         if not np.isin(columns, (0, 1)).all():
             return None
-        counts = zip(columns.sum(axis=1), (1 - columns).sum(axis=1), strict=True)
-        return [Draw(Beta, {"a": 1 + won, "b": 1 + lost}) for won, lost in counts]
+        beliefs = rate_beliefs(columns.sum(axis=1), np.full(len(columns), float(self.table.rows)))
+        shapes = zip(beliefs.first, beliefs.second, strict=True)
+        return [Draw(Beta, {"a": a, "b": b}) for a, b in shapes]

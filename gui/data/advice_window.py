@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from core.advice.advice import Advice
 from core.charts.advice import advice_chart
 from core.charts.chart import Key
-from core.output.advice import advice_grid, advice_sentence
+from core.output.advice import advice_grid
+from core.output.advice_sentences import advice_sentence
+from core.studies.advice import Advice
 from gui.plots.card import ChartCard
 from gui.shell import dialogs
 from gui.widgets.controls import button, column, frame, label
@@ -20,7 +21,7 @@ TERMS = (
 
 
 def show_advice(window: QWidget, advice: Advice, plan_wanted: Callable[[], None]) -> None:
-    names, table = [arm.name for arm in advice.arms], Table("Advice", sortable=True)
+    names, table = advice.names, Table("Advice", sortable=True)
     keys = [Key("", ("arm", arm), "box") for arm in range(len(names))]
     table.show_grid(advice_grid(advice), {0: keys})
     table.fit_height(8)

@@ -6,16 +6,15 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
-from core.advice.advice import Advice, advise
 from core.basics.formatting import counted, shortened
 from core.data.columns import KNOWN_SHAPES, SHAPES, Reading
+from core.data.observations import Observations
 from core.data.reader import observe
 from core.data.sheet import Sheet
-from core.data.tallies import tallies
 from core.experiment.files import Source
-from core.experiment.importing import imported
 from core.output.advice import advice_grid
 from core.output.tables import Grid
+from core.studies.advice import Advice, advise, experiment_from
 from gui.background import Background
 from gui.widgets.controls import Select, button, check_box, column, frame, label, row, show_text
 from gui.widgets.table import Table
@@ -23,9 +22,10 @@ from gui.widgets.table import Table
 PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 60
 
 
-def _advice(sheet: Sheet, reading: Reading) -> tuple[Advice, Grid]:
-    advice = advise(tallies(observe(sheet, reading)))
-    return advice, advice_grid(advice).only(["arm", "trials", "mean"])
+def _advice(sheet: Sheet, reading: Reading) -> tuple[Observations, Advice, Grid]:
+    data = observe(sheet, reading)
+    advice = advise(data)
+    return data, advice, advice_grid(advice).only(["arm", "trials", "mean"])
 
 
 class ImportDialog(QDialog):
@@ -122,8 +122,8 @@ class ImportDialog(QDialog):
         show_text(self.problem, cause)
         self.found.hide()
 
-    def _show(self, answer: tuple[Advice, Grid]) -> None:
-        self.advice, grid = answer
+    def _show(self, answer: tuple[Observations, Advice, Grid]) -> None:
+        self.data, self.advice, grid = answer
         self.problem.hide()
         self.found.show()
         self.found.show_grid(grid)
@@ -135,8 +135,8 @@ class ImportDialog(QDialog):
             return
         fixed, history = self.fixed.isChecked() and self.advice.is_rate, self.history.isChecked()
         table = self.path if self.reading.shape == "table" else None
-        document = imported(
-            self.sheet.name, self.advice.arms, table=table, fixed=fixed, history=history
+        document = experiment_from(
+            self.sheet.name, self.data, self.advice, table=table, fixed=fixed, history=history
         )
         self.confirmed.emit(
             Source(document, also_read=(self.path,) if self.path else ()), self.advice

@@ -7,10 +7,10 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QWidget
 
-from core.advice.advice import Advice
 from core.data.columns import Reading, readings
 from core.data.sheet import Sheet, parse_sheet, read_sheet
 from core.experiment.files import Source
+from core.studies.advice import Advice
 from gui.background import Background
 from gui.data.advice_window import show_advice
 from gui.data.import_dialog import ImportDialog

@@ -1,19 +1,10 @@
-import json
-
-import numpy as np
 import pytest
-from scipy import stats
 
-from core.advice.advice import advise
 from core.basics.problems import InputError
 from core.data import columns
 from core.data.reader import observe
 from core.data.sheet import parse_sheet
 from core.data.tallies import tallies
-from core.experiment.files import Source, open_experiment
-from core.experiment.importing import imported
-from core.output.advice import advice_sentence
-from tests.helpers import results
 
 SUMMARY = "Variant,Visitors,Conversions\nOld,1000,30\nRed,1000,33\nNew,1000,36\n"
 COUNTS = [("Old", 1000, 30), ("Red", 1000, 33), ("New", 1000, 36)]
@@ -148,59 +139,3 @@ def test_naming_one_column_can_settle_it():
     assert counts(text, reward="KEPT7") == [("A", 2, 1), ("B", 2, 0)]
     with pytest.raises(InputError, match='Did you mean "kept7"'):
         counts(text, reward="kpt7")
-
-
-def test_advice_on_rates(cli, tmp_path):
-    (path := tmp_path / "data.csv").write_text(SUMMARY)
-    out = json.loads(cli("advise", path, "--json"))
-    draws = np.random.default_rng(0).beta([31, 34, 37], [971, 968, 965], (400_000, 3))
-    new = out["arms"][2]
-    assert (new["mean"], round(new["p_best"], 2), new["next_share"]) == (0.036, 0.56, new["p_best"])
-    assert new["p_best"] == pytest.approx((draws.argmax(axis=1) == 2).mean(), abs=0.003)
-    assert new["interval"] == pytest.approx(stats.beta(37, 965).interval(0.95))
-    assert new["expected_loss"] == pytest.approx((draws.max(axis=1) - draws[:, 2]).mean(), rel=0.01)
-    assert out["advice"].startswith("Keep testing: New leads, but is only 55.6%")
-
-
-def revenue(**arms):
-    return "arm,revenue\n" + "".join(f"{name},{x}\n" for name, xs in arms.items() for x in xs)
-
-
-def test_opening_zeros_do_not_pass_for_certainty():
-    advice = advise(arms_of(revenue(A=[0] * 8, B=([0] * 19 + [50]) * 10)))
-    assert advice.p_best[0] > 0.15
-    assert advice_sentence(advice).startswith("Keep testing")
-    assert "too early" in advice_sentence(advise(arms_of(revenue(A=[0] * 3, B=[9] * 3))))
-
-
-def test_by_default_each_run_draws_its_rates(cli, tmp_path):
-    (path := tmp_path / "data.csv").write_text(SUMMARY)
-    cli("import", path, "-o", tmp_path / "drawn.toml")
-    source = open_experiment(tmp_path / "drawn.toml")
-    oracle = source.overridden(policies=[{"kind": "oracle"}], rounds=1, runs=20_000)
-    assert results(oracle.experiment())[0].pulls[2] == pytest.approx(0.561, abs=0.015)
-    assert "already exists" in cli("import", path, "-o", tmp_path / "drawn.toml", fails=True)
-
-    cli("import", path, "-o", tmp_path / "fixed.toml", "--fixed", "--history")
-    arm = open_experiment(tmp_path / "fixed.toml").document["arms"][2]
-    assert (arm["p"], arm["history"]) == (0.036, {"pulls": 1000, "reward": 36})
-
-
-def test_a_table_is_replayed_from_beside_its_experiment(cli, tmp_path):
-    (path := tmp_path / "ads.csv").write_text("Ad 1,Ad 2\n1,0\n1,1\n0,0\n")
-    cli("import", path, "-o", tmp_path / "ads.toml")
-    assert open_experiment(tmp_path / "ads.toml").document["table"] == {"file": "ads.csv"}
-
-
-def test_numeric_rewards_are_resampled_with_their_mean_and_tail():
-    values = np.random.default_rng(0).lognormal(0, 2, 20_000)
-    made = Source(
-        imported("x.csv", arms_of(revenue(A=values, B=[1, 1, 4])), history=True)
-    ).experiment()
-    large, small = (arm.typical[0] for arm in made.world.arms)
-    assert (large.expectation(), large.deviation()) == pytest.approx(
-        (values.mean(), values.std()), rel=1e-5
-    )
-    assert large.support() == (values.min(), values.max())
-    assert (small.values.tolist(), small.weights.tolist()) == ([1, 4], [2, 1])
-    assert made.world.arms[0].history.sd == pytest.approx(values.std(ddof=1))

@@ -33,16 +33,14 @@ def command(
     force: Annotated[bool, Option("--force", help="Replace FILE if it exists.")] = False,
 ) -> None:
     """Make an experiment whose arms behave like your data."""
-    from core.advice.advice import advise
     from core.basics.storage import check_writable
-    from core.cli.terminal import print_grid, say
+    from core.cli.advice import print_advice
+    from core.cli.terminal import say
     from core.data import columns
     from core.data.reader import observe
     from core.data.sheet import read_sheet
-    from core.data.tallies import tallies
     from core.experiment.files import Source, save
-    from core.experiment.importing import imported
-    from core.output.advice import advice_grid, advice_sentence
+    from core.studies.advice import advise, experiment_from
 
     named = {"arm": arm, "reward": reward}
     named |= {"trials": trials, "successes": successes, "failures": failures}
@@ -51,12 +49,13 @@ def command(
         raise InputError(f"{out} already exists. Choose another name, or add --force to replace it")
     sheet = read_sheet(data)
     reading = columns.choose(sheet, named, table)
-    arms = tallies(observe(sheet, reading))
+    observations = observe(sheet, reading)
+    advice = advise(observations)
     file = data if reading.shape == "table" else None
-    source = Source(imported(data.name, arms, table=file, fixed=fixed, history=history))
+    source = Source(
+        experiment_from(data.name, observations, advice, table=file, fixed=fixed, history=history)
+    )
     source.experiment()
     save(source, out)
     say(f"Read {data.name} as a {reading.shape} ({reading.options(sheet)}), and wrote {out}.\n")
-    advice = advise(arms)
-    print_grid(advice_grid(advice))
-    say(f"\n{advice_sentence(advice)}")
+    print_advice(advice)

@@ -1,0 +1,98 @@
+"""The data summed up by arm and day, and the means that make arms comparable."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.advice.units import Units, renumbered, sums
+from core.basics.arrays import Floats, ratio
+from core.data.observations import Codes
+from core.maths.estimates import Estimates
+
+ROUNDING = 1e-9  # Means closer than this share of their size differ only by rounding.
+MOST_STEPS = 500
+
+
+@dataclass(frozen=True)
+class Cells:
+    """An item for each arm on each day that it was shown. Without dates, there is one day."""
+
+    arms: int
+    arm: Codes
+    day: Codes
+    trials: Floats
+    mean: Floats
+    squares: Floats
+
+    @classmethod
+    def of(cls, units: Units, by_day: bool) -> "Cells":
+        """Unequal weights count as fewer trials: (Σ weight)² / Σ weight², after Kish."""
+        day = units.day.astype(np.int64) if by_day else 0
+        keys, cell = renumbered(day * units.arms + units.arm)
+        weights = sums(cell, units.weight * units.trials)
+        mean = ratio(sums(cell, units.weight * units.total), weights)
+        squares = ratio(units.total, units.trials) - mean[cell]
+        squares = units.squares + units.trials * squares**2
+        squared_weights = sums(cell, units.weight**2 * units.trials)
+        trials = weights * ratio(weights, squared_weights)
+        squares = sums(cell, units.weight**2 * squares) * ratio(trials, squared_weights)
+        shown = trials > 0
+        days, arms = np.divmod(keys[shown], units.arms)
+        return cls(units.arms, arms, days, trials[shown], mean[shown], squares[shown])
+
+    def by_arm(self, values: Floats) -> Floats:
+        return sums(self.arm, values, self.arms)
+
+    def on_same_day(self, values: Floats) -> Floats:
+        """For each cell, the sum over all the cells of its day."""
+        return sums(self.day, values)[self.day]
+
+    @cached_property
+    def arm_trials(self) -> Floats:
+        return self.by_arm(self.trials)
+
+    @property
+    def overall_mean(self) -> float:
+        return float(self.trials @ self.mean / self.trials.sum())
+
+    @property
+    def overall_variance(self) -> float:
+        """Of all the rewards, whatever their arm."""
+        between = self.trials @ (self.mean - self.overall_mean) ** 2
+        return float((self.squares.sum() + between) / max(self.trials.sum() - 1, 1))
+
+    @cached_property
+    def overlap(self) -> Floats:
+        """Each arm's trials, each counted by the share of its day that went to other arms."""
+        return self.by_arm(self.trials * (1 - self.trials / self.on_same_day(self.trials)))
+
+    @property
+    def efficiency(self) -> Floats:
+        """The share of each arm's trials that comparing within days keeps: 1 if the split held."""
+        steady_overlap = self.arm_trials * (1 - self.arm_trials / self.trials.sum())
+        return np.minimum(ratio(self.overlap, steady_overlap), 1)
+
+    def pooled(self) -> Estimates:
+        """Each arm's mean over all its days."""
+        means = ratio(self.by_arm(self.trials * self.mean), self.arm_trials, np.nan)
+        return Estimates(means, self.arm_trials)
+
+    def within_days(self) -> Estimates:
+        """Each arm's mean, had they all shared every day alike.
+
+        It is the least-squares fit of reward = the day's level + the arm's effect, found in steps.
+        """
+        effects, day_trials = np.zeros(self.arms), self.on_same_day(self.trials)
+        for _ in range(MOST_STEPS):
+            levels = self.mean - effects[self.arm]
+            surplus = levels - self.on_same_day(self.trials * levels) / day_trials
+            # Half, since an arm's rivals take their own steps to meet it.
+            step = ratio(self.by_arm(self.trials * surplus), self.overlap) / 2
+            effects += step
+            if np.abs(step).max() <= ROUNDING * np.abs(effects).max():
+                break
+        means = self.overall_mean + effects - np.average(effects, weights=self.arm_trials)
+        return Estimates(
+            np.where(self.overlap > 0, means, np.nan), self.arm_trials * self.efficiency
+        )

@@ -1,0 +1,52 @@
+"""What is amiss in a test, whichever arm leads."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.advice.cells import Cells
+from core.basics.arrays import Floats
+
+ALARM = 0.001  # The chance of doubting a sound split.
+DELIBERATE = 2  # An arm with this many times another's traffic was not meant to be level with it.
+BARELY = 1 / 20  # Of the typical arm's traffic.
+SHIFTED = 0.98  # A shifting split is worth a word once it leaves less than this of the evidence.
+
+
+@dataclass(frozen=True)
+class Health:
+    never_shown: list[int]
+    barely_shown: list[int]
+    split_shifted: bool
+    split_broken: bool
+
+
+def check_health(counts: Floats, daily: Cells, has_propensities: bool) -> Health:
+    """`counts` has each arm's units. A log with propensities was never meant to be even."""
+    shown = counts > 0
+    barely = shown & (counts < BARELY * np.median(counts[shown]))
+    shifted = not has_propensities and _shifts(daily)
+    broken = not has_propensities and not shifted and _is_nearly_even(counts[shown & ~barely])
+    return Health(np.flatnonzero(~shown).tolist(), np.flatnonzero(barely).tolist(), shifted, broken)
+
+
+def _is_nearly_even(counts: Floats) -> bool:
+    """Close to even, and yet further from it than chance allows."""
+    misfit = ((counts - counts.mean()) ** 2).sum() / counts.mean()
+    return counts.max() < DELIBERATE * counts.min() and _is_beyond_chance(misfit, len(counts) - 1)
+
+
+def _shifts(daily: Cells) -> bool:
+    total, shown = daily.trials.sum(), daily.arm_trials > 0
+    if not daily.overlap.any() or daily.efficiency[shown].min() >= SHIFTED:
+        return False
+    expected = daily.on_same_day(daily.trials) * daily.arm_trials[daily.arm] / total
+    misfit = (daily.trials**2 / expected).sum() - total
+    return _is_beyond_chance(misfit, (shown.sum() - 1) * (len(np.unique(daily.day)) - 1))
+
+
+def _is_beyond_chance(misfit: float, freedom: int) -> bool:
+    """Pearson's chi-squared test."""
+    from scipy.special import chdtrc
+
+    return bool(freedom > 0 and chdtrc(freedom, misfit) < ALARM)

@@ -1,0 +1,103 @@
+"""Whether one arm's lead over each rival is real, however often the data was looked at.
+
+The score sums the daily gaps between two arms. While they are equal it is a fair game, whatever
+the days' levels and splits. Its evidence is the one-sided normal mixture of Howard, Ramdas,
+McAuliffe and Sekhon (2021), which then has at most a 1 / x chance of ever reaching x.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.advice.cells import ROUNDING, Cells
+from core.advice.units import sums
+from core.basics.arrays import Floats, ratio
+
+RISK = 0.05
+# The test is keenest for gaps of about 1 / √size standard deviations: a large and a small one.
+MIXTURE_SIZES = (30, 1000)
+FINAL_Z = 1.959964  # A two-sided test at `RISK`.
+
+
+@dataclass(frozen=True)
+class Leads:
+    """Sums over days, with an item for each rival. A day's size is n m / (n + m) trials."""
+
+    size: Floats
+    score: Floats  # The gap in means, times the size.
+    pooled_variance: Floats  # The score's, if both arms' rewards are alike.
+    own_variance: Floats  # The score's, from each arm's own rewards.
+
+    @classmethod
+    def by_cell(cls, cells: Cells, leader: int, lower_is_better: bool) -> "Leads":
+        """The leader against each cell, on that cell's day."""
+
+        def leaders(values: Floats) -> Floats:
+            return cells.on_same_day(np.where(cells.arm == leader, values, 0))
+
+        trials, mean = leaders(cells.trials), leaders(cells.mean)
+        size = trials * cells.trials / (trials + cells.trials)
+        gap = cells.mean - mean if lower_is_better else mean - cells.mean
+        gap[np.abs(gap) <= ROUNDING * np.abs(mean)] = 0
+        squares = leaders(cells.squares) + cells.squares + size * gap**2
+        pooled = size * squares / np.maximum(trials + cells.trials - 1, 1)
+        error = cells.squares / np.maximum(cells.trials - 1, 1) / cells.trials
+        return cls(size, size * gap, pooled, size**2 * (leaders(error) + error))
+
+    def summed(self, total: Callable[[Floats], Floats]) -> "Leads":
+        terms = (self.size, self.score, self.pooled_variance, self.own_variance)
+        return Leads(*map(total, terms))
+
+    def extended(self, trials: float, gaps: Floats, variances: Floats) -> "Leads":
+        """After so many more trials of each arm, whose rewards have those gaps and variances."""
+        size = trials / 2
+        return replace(
+            self,
+            size=self.size + size,
+            score=self.score + size * gaps,
+            pooled_variance=self.pooled_variance + size * variances,
+            own_variance=self.own_variance + size * variances,
+        )
+
+    @property
+    def z(self) -> Floats:
+        """With rare rewards and an uneven split, either variance alone can be far too small."""
+        return ratio(self.score, np.sqrt(np.maximum(self.pooled_variance, self.own_variance)))
+
+    @property
+    def log_evidence(self) -> Floats:
+        from scipy.special import log_ndtr
+
+        mixtures = []
+        for prior_size in MIXTURE_SIZES:
+            prior_share = prior_size / (self.size + prior_size)
+            z = self.z * np.sqrt(1 - prior_share)
+            mixtures.append(np.log(4 * prior_share) / 2 + z**2 / 2 + log_ndtr(z))
+        return np.asarray(np.logaddexp.reduce(mixtures) - np.log(len(mixtures)))
+
+
+@dataclass(frozen=True)
+class Bar:
+    """What a lead must pass. `final` means that this is the only look, at a planned end."""
+
+    arms: int
+    final: bool
+
+    @property
+    def evidence(self) -> float:
+        """Any of the arms could be chosen wrongly, so they share the risk."""
+        return self.arms / RISK
+
+    def passed_by(self, leads: Leads) -> NDArray[np.bool_]:
+        if self.final:
+            return leads.z >= FINAL_Z
+        return np.asarray(leads.log_evidence >= np.log(self.evidence))
+
+
+def evidence_by_day(cells: Cells, daily: Leads, rival: int, days: int) -> Floats:
+    """The log evidence against one rival at the end of each day."""
+    own = cells.arm == rival
+    so_far = daily.summed(lambda terms: np.cumsum(sums(cells.day[own], terms[own], days)))
+    return so_far.log_evidence

@@ -1,0 +1,147 @@
+"""Advice in words: the verdict, and notes on what is amiss."""
+
+from math import ceil
+
+from core.advice.advice import Advice
+from core.advice.verdict import FEWEST_REWARDS, Outcome
+from core.basics.formatting import counted, listed, number, percent
+
+
+def advice_sentence(advice: Advice) -> str:
+    verdict = advice.verdict
+    leader = advice.names[verdict.leader]
+    match verdict.outcome:
+        case Outcome.CHOOSE:
+            return _choice(advice)
+        case Outcome.UNDECIDED:
+            return _undecided(advice)
+        case Outcome.TOO_ALIKE:
+            assert verdict.widest_gap is not None
+            return (
+                f"{_names(advice, [verdict.leader, *verdict.rivals])} are too alike for it to "
+                f"matter: the gap is likely under {_amount(advice, verdict.widest_gap)}. "
+                f"{_if_you_must(advice)}"
+            )
+        case Outcome.TOO_FEW_REWARDS:
+            rivals = _names(advice, verdict.rivals)
+            return (
+                f"Keep testing: {leader} leads, but with under {FEWEST_REWARDS} {_unit(advice)}s, "
+                f"{rivals} may not yet have shown a rare, large reward. {_if_you_must(advice)}"
+            )
+        case Outcome.NOT_SIDE_BY_SIDE:
+            pair = f"{leader} and {advice.names[verdict.rivals[0]]}"
+            event = "took in new users" if advice.by_user else "ran"
+            return (
+                f"No choice: {pair} never {event} on the same day, so time may explain any gap. "
+                "Run them side by side, or if the days were alike, read the data without dates."
+            )
+        case Outcome.NO_VARIATION:
+            return "All results are the same so far, so it is too early to say: keep an even split."
+        case Outcome.NO_RIVAL:
+            return f"There is only one arm with data, {leader}, so there is nothing to choose."
+
+
+def _choice(advice: Advice) -> str:
+    rivals = advice.verdict.rivals
+    beaten = advice.names[rivals[0]] if len(rivals) == 1 else "every other arm shown"
+    claim = "is lower than" if advice.lower_is_better else "beats"
+    if advice.bar.final:
+        grounds = "in a two-sided test at 5%, which holds if this is your only look"
+    else:
+        grounds = "with at most a 5% risk of error, however often you have looked"
+    return f"Choose {advice.choice}: it {claim} {beaten}, {grounds}."
+
+
+def _undecided(advice: Advice) -> str:
+    verdict = advice.verdict
+    leader = advice.names[verdict.leader]
+    opening = "No winner" if advice.bar.final else "Keep testing"
+    rivals = _names(advice, verdict.rivals)
+    if advice.expected_loss[verdict.rivals[0]] == advice.expected_loss[verdict.leader]:
+        standing = f"{leader} and {advice.names[verdict.rivals[0]]} are level"
+    else:
+        standing = f"{leader} leads, but is not yet safely ahead of {rivals}"
+    return f"{opening}: {standing}. {_if_you_must(advice)} {_forecast(advice)}"
+
+
+def _if_you_must(advice: Advice) -> str:
+    leader = advice.verdict.leader
+    return (
+        f"If you must pick now, take {advice.names[leader]}: it is "
+        f"{percent(advice.p_best[leader])} likely to be the best, and the expected loss is "
+        f"{_amount(advice, advice.expected_loss[leader])}."
+    )
+
+
+def _forecast(advice: Advice) -> str:
+    trials, days = advice.verdict.more_trials, advice.more_days
+    if trials is None:
+        return "At this gap, no likely amount of traffic would settle it."
+    rough = counted(ceil(float(f"{trials:.2g}")), f"more {_unit(advice)}")
+    time = f" ({counted(ceil(days), 'day')} at this traffic)" if days else ""
+    return f"If the gap holds, about {rough} for each of these arms would settle it{time}."
+
+
+def advice_notes(advice: Advice) -> list[str]:
+    health, notes = advice.health, []
+    if health.never_shown:
+        notes.append(
+            f"Never shown, and so left out of the choice: {_names(advice, health.never_shown)}. "
+            "The figures for such an arm come from the prior alone."
+        )
+    if health.barely_shown:
+        notes.append(
+            f"Barely shown, next to the other arms: {_names(advice, health.barely_shown)}. "
+            "The figures for such an arm say little."
+        )
+    if health.split_broken:
+        notes.append(_broken_split(advice))
+    if health.split_shifted:
+        notes.append(
+            "The split changed from day to day, so the plain means can mislead. "
+            "The adjusted means compare the arms within days."
+        )
+    return notes + _user_notes(advice)
+
+
+def _broken_split(advice: Advice) -> str:
+    health, units = advice.health, advice.units
+    left_out = {*health.never_shown, *health.barely_shown}
+    arms = sorted(set(range(len(units))) - left_out, key=lambda arm: units[arm])
+    least, most = arms[0], arms[-1]
+    even = "a 50/50" if len(arms) == 2 else "an even"
+    return (
+        f"If this was meant to be {even} split, it is broken: {advice.names[most]} has "
+        f"{number(units[most])} {_unit(advice)}s and {advice.names[least]} {number(units[least])}, "
+        "which is beyond chance. Whatever caused that may also bias the result."
+    )
+
+
+def _user_notes(advice: Advice) -> list[str]:
+    users = advice.users
+    if not users or not users.repeated:
+        return []
+    crossed = f"Users in more than one arm: {users.crossed:,} of {users.count:,}."
+    if not users.are_the_unit:
+        return [f"{crossed} So each row, not each user, counts as evidence."]
+    notes = [
+        f"Users with repeated rows: {users.repeated:,} of {users.count:,}. "
+        "Each user counts once, by the mean of their rows."
+    ]
+    if users.crossed:
+        notes.append(f"{crossed} They count once in each, which blurs any gap.")
+    return notes
+
+
+def _names(advice: Advice, arms: list[int]) -> str:
+    return listed([advice.names[arm] for arm in arms])
+
+
+def _unit(advice: Advice) -> str:
+    return "user" if advice.by_user else "trial"
+
+
+def _amount(advice: Advice, gap: float) -> str:
+    if advice.is_rate:
+        return f"{number(1000 * gap, 2)} in 1,000 trials"
+    return f"{number(gap, 2)} a trial"

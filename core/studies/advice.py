@@ -1,0 +1,23 @@
+"""Advice on the user's data, and an experiment that imitates it."""
+
+from pathlib import Path
+
+from core.advice.advice import Advice, advise
+from core.data.observations import Observations
+from core.experiment.importing import imported
+from core.experiment.model import Document
+
+__all__ = ["Advice", "advise", "experiment_from"]
+
+
+def experiment_from(
+    name: str,
+    data: Observations,
+    advice: Advice,
+    *,
+    table: Path | None = None,
+    fixed: bool = False,
+    history: bool = False,
+) -> Document:
+    """Its arms follow the `advice` on the same data, so that the two never disagree."""
+    return imported(name, data, advice.estimates, table=table, fixed=fixed, history=history)
