@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from core.policies.contender import Contender
-from core.world.arm import Values
+from core.world.values import Values
 
 if TYPE_CHECKING:
     pass

@@ -10,7 +10,8 @@ from core.engine.books import Books
 from core.engine.records import DrawnParameter, DriftingParameter, Payer
 from core.native import kernels
 from core.native.compiled import Arguments, Array, Setting, declared, pack, per_class
-from core.world.arm import Arm, Change, Draw
+from core.world.arm import Arm, Change
+from core.world.values import Draw
 from core.world.world import World
 
 

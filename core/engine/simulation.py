@@ -23,7 +23,8 @@ from core.native.compiled import Arguments, pack
 from core.policies import Policy
 from core.policies.contender import Contender
 from core.policies.rule import Failure, StateError
-from core.world.arm import Change, Draw
+from core.world.arm import Change
+from core.world.values import Draw
 from core.world.world import World
 
 Log = Rows

@@ -8,9 +8,10 @@ from core.basics import limits
 from core.experiment.entries import Entry
 from core.experiment.model import Document
 from core.maths.parameters import LARGEST, Name, Number, Parameter, Quantity, Whole, parameters_of
-from core.world.arm import Arm, Change, Draw, History
+from core.world.arm import Arm, Change, History
 from core.world.distributions import ARM_KINDS, Distribution
 from core.world.drift import Drift, Motion
+from core.world.values import Draw
 
 NAME = Name("", "What it is called")
 COUNT = Whole(1, "How many such arms there are", low=1, high=limits.ARMS)

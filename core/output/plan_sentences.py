@@ -11,7 +11,7 @@ from core.plan.designs import Design
 from core.plan.model import Plan
 from core.plan.power import FEWEST_COUNTED_RUNS, Power
 from core.plan.verdict import Ranking, Verdict
-from core.world.arm import Draw
+from core.world.values import Draw
 
 # As they read in the middle of a sentence.
 NAMES = TITLES | {Design.EVEN_SPLIT: "an even split", Design.ROLL_OUT: "a roll-out"}

@@ -16,7 +16,7 @@ from core.plan.draws import Binomials, Draws, Scenario
 from core.plan.model import Plan
 from core.plan.power import Power, largest_z
 from core.plan.shares import Shares
-from core.world.arm import Draw
+from core.world.values import Draw
 
 WANTED_POWER = 0.8
 DAYS_SEARCHED = 90

@@ -16,8 +16,8 @@ from core.native import kernels
 from core.native.calls import attach, prototype
 from core.native.compiled import Arguments, Array
 from core.plan.model import Plan
-from core.world.arm import Draw
 from core.world.sampling import sample
+from core.world.values import Draw
 
 Lucks = NDArray[np.uint64]
 

@@ -11,7 +11,7 @@ from core.experiment.entries import Entry
 from core.experiment.model import Document
 from core.experiment.resolve import SETTINGS
 from core.maths.parameters import Number, Numbers, Parameter, Whole
-from core.world.arm import Draw
+from core.world.values import Draw
 from core.world.world import World
 
 CONTROL = re.compile(r"\b(control|ctrl|baseline|original|kontrolle)\b|コントロール", re.IGNORECASE)

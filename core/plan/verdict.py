@@ -10,7 +10,7 @@ from core.maths.evidence import RISK, Lead, Strength
 from core.plan.assess import Assessment
 from core.plan.designs import Design
 from core.plan.model import Plan
-from core.world.arm import Draw
+from core.world.values import Draw
 
 RISK_PER_RIVAL = RISK / (len(Design) - 1)
 

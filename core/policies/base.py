@@ -16,7 +16,7 @@ from core.native.compiled import ARMS, Array, Field, inlined
 from core.native.generated import Generated
 from core.policies.rule import Rule
 from core.policies.run import Reason
-from core.world.arm import Values
+from core.world.values import Values
 from core.world.world import World
 
 POLICY_KINDS: dict[str, type[Policy]] = {}

@@ -10,7 +10,7 @@ from core.policies.base import Policy, ln
 from core.policies.bayesian import PosteriorSampler
 from core.policies.run import Event, Reason
 from core.policies.ucb import DivergenceBonus, SquareRootBonus
-from core.world.arm import Values
+from core.world.values import Values
 from core.world.world import World
 
 GARIVIER = "Garivier & Moulines 2011"

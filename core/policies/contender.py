@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from core.policies.base import Policy
-from core.world.arm import Values
+from core.world.values import Values
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from core.maths.parameters import Number
 from core.native.compiled import Field
 from core.policies.base import Chances, Policy, Term
 from core.policies.run import Reason
-from core.world.arm import Values
+from core.world.values import Values
 from core.world.world import World
 
 

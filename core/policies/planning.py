@@ -13,8 +13,8 @@ from core.native.compiled import ARMS, Array, Field, WholeSetting
 from core.policies.base import CHANCE, Posteriors, Sampling, Term
 from core.policies.bayesian import POSTERIOR, A, B, BetaPosterior
 from core.policies.run import Reason
-from core.world.arm import Values
 from core.world.distributions import Bernoulli
+from core.world.values import Values
 from core.world.world import World
 
 FAMILY = "Looking ahead"

@@ -11,7 +11,7 @@ from core.maths.parameters import Flag, Number
 from core.native.compiled import ARMS, Field, WholeSetting
 from core.policies.base import CHANCE, MEAN, Bounds, Policy, Sampling, Term, reward_scale
 from core.policies.run import Reason
-from core.world.arm import Values
+from core.world.values import Values
 from core.world.world import World
 
 FAMILY = "Randomised"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,23 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from core.world.distributions import Bernoulli, Distribution
 from core.world.drift import Drift, Motion
+from core.world.values import Draw, Values
 
 if TYPE_CHECKING:
     pass
-
-Values = Mapping[str, Any]
-
-
-@dataclass(frozen=True)
-class Draw:
-    """A parameter drawn afresh for each run and arm."""
-
-    kind: type[Distribution]
-    values: Values
-
-    @property
-    def distribution(self) -> Distribution:
-        return self.kind(self.values)
 
 
 @dataclass(frozen=True)

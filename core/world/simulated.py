@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from core.maths.parameters import LARGEST
-from core.world.arm import Draw
 from core.world.distributions import Bernoulli, Gaussian
+from core.world.values import Draw
 from core.world.world import Benchmark, World
 
 

@@ -10,8 +10,9 @@ from core.maths.luck import Luck
 from core.maths.parameters import Number
 from core.maths.posteriors import rate_beliefs
 from core.native.compiled import Array
-from core.world.arm import Arm, Draw
+from core.world.arm import Arm
 from core.world.distributions import Beta, Distribution
+from core.world.values import Draw
 from core.world.world import Benchmark, World
 
 

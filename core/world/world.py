@@ -5,8 +5,9 @@ from functools import cached_property
 from math import ceil, isfinite
 from typing import Any, ClassVar, Self
 
-from core.world.arm import Arm, Change, Draw
+from core.world.arm import Arm, Change
 from core.world.feedback import known_after
+from core.world.values import Draw
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from core.native.generated import generate
 from core.policies.base import MEAN, Bounds, KeepsVariance, Policy, Term
 from core.policies.own.expression import RANDOM, VARIABLES, ScoreTranslator
 from core.policies.run import Reason
-from core.world.arm import Values
+from core.world.values import Values
 from core.world.world import World
 
 ENTRY_KEYS = ("kind", "name", "enabled")  # A parameter cannot share a key with these.

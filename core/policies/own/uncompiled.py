@@ -29,7 +29,7 @@ from core.policies.own.guards import RUN, Guards, on_self
 from core.policies.own.scripted import Fault, Scripted
 from core.policies.rule import StateError
 from core.policies.run import Phase
-from core.world.arm import Values
+from core.world.values import Values
 from core.world.world import World
 
 FUEL = 200_000  # Loop steps and calls in one hook. They take about a tenth of a second.
