@@ -1,7 +1,7 @@
 """Bad input, named by place and cause."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 Place = tuple[str | int, ...]
@@ -13,6 +13,7 @@ ESCAPES = {
     for code in [*range(32), *range(127, 160), 0x2028, 0x2029]
 }
 SINGULAR = {"arms": "arm", "policies": "policy", "branches": "branch", "changes": "change"}
+MOST_LISTED = 40
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,13 @@ class Problem:
 
     place: Place
     cause: str
+    unknown_key: bool = False  # Whether removing the key at `place` would put it right.
+
+    def seen_from(self, outer: Place) -> "Problem":
+        """The same problem, for showing where the `outer` part of its place goes without saying."""
+        if self.place[: len(outer)] != outer:
+            return self
+        return replace(self, place=self.place[len(outer) :])
 
     def __str__(self) -> str:
         words: list[str] = []
@@ -36,9 +44,24 @@ class InputError(Exception):
     """Something that the user can put right. Its message is all that they are shown."""
 
 
+class DocumentError(InputError):
+    """Problems in a document, kept as data for a form that shows them in its own way."""
+
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        super().__init__(problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
 def explain(error: InputError | OSError) -> str:
-    named = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}"
-    return (named or str(error)).translate(CONTROLS)
+    """The error's message, safe to print."""
+    if isinstance(error, OSError) and error.filename:
+        message = f"{error.filename}: {error.strerror}"
+    else:
+        message = str(error)
+    return message.translate(CONTROLS)
 
 
 def one_line(name: str) -> str:
@@ -46,10 +69,18 @@ def one_line(name: str) -> str:
     return name.translate(ESCAPES)
 
 
-def suggestion(word: str, known: Iterable[str], *, listing: bool = True) -> str:
+def nearest(word: str, known: Sequence[str]) -> str | None:
+    """The known word that this one could be a misspelling of."""
+    by_lower = {option.lower(): option for option in reversed(known)}
+    matches = get_close_matches(word.lower(), by_lower, n=1, cutoff=0.5)
+    return by_lower[matches[0]] if matches else None
+
+
+def suggestion(word: str, known: Iterable[str], *, list_title: str = "Choose from") -> str:
     """A sentence that offers the nearest known word, or else lists them."""
     options = list(known)
-    by_lower = {option.lower(): option for option in reversed(options)}
-    if nearest := get_close_matches(word.lower(), by_lower, n=1, cutoff=0.5):
-        return f'Did you mean "{by_lower[nearest[0]]}"?'
-    return f"Choose from: {', '.join(options[:40])}{' ...' if options[40:] else '.'}" * listing
+    meant = nearest(word, options)
+    if meant is not None:
+        return f'Did you mean "{meant}"?'
+    ending = " ..." if len(options) > MOST_LISTED else "."
+    return f"{list_title}: {', '.join(options[:MOST_LISTED])}{ending}"

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
-from core.basics.problems import InputError, Place, Problem, one_line, suggestion
+from core.basics.problems import InputError, Place, Problem, nearest, one_line, suggestion
 from core.basics.typed_numbers import AmbiguousNumberError
 from core.maths.parameters import Parameter
 
@@ -34,7 +34,8 @@ class Entry:
             if key not in known and key in OFTEN_APPENDED:
                 self.complain("belongs at the top of the file, above the first [section]", key)
             elif key not in known:
-                self.complain(f"unknown key. {suggestion(key, known)}", key)
+                cause = f"unknown key. {suggestion(key, known)}"
+                self.problems.append(Problem((*self.place, key), cause, unknown_key=True))
 
     def get(self, key: str, parameter: Parameter, *, required: bool = False) -> Any:
         """The clean value, or else the default."""
@@ -75,8 +76,12 @@ class Entry:
         for spelling in (word, word.lower()):
             if spelling in options:
                 return options[spelling]
-        hints = filter(None, [suggestion(word, options, listing=not advice), advice])
-        self.complain(" ".join([f"{_shown(self.content[key])} is unknown.", *hints]), key)
+        sentences = [f"{_shown(self.content[key])} is unknown."]
+        if not advice or nearest(word, list(options)):
+            sentences.append(suggestion(word, options))
+        if advice:
+            sentences.append(advice)
+        self.complain(" ".join(sentences), key)
         return None
 
     def table(self, key: str) -> "Entry":

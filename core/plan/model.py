@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import pi, sin
 
 from core.basics import limits
-from core.basics.problems import InputError
+from core.basics.problems import DocumentError, InputError
 from core.experiment.arm_entries import default_name
 from core.experiment.entries import Entry
 from core.experiment.model import Document
@@ -69,7 +69,7 @@ def read_plan(document: Document, world: World | None) -> Plan:
     entry = top.table("plan")
     values = entry.read(PLAN)
     if entry.problems:
-        raise InputError("\n".join(map(str, entry.problems)))
+        raise DocumentError(entry.problems)
     if rates := values.pop("rates"):
         names = [default_name(index) for index in range(len(rates))]
     else:

@@ -16,6 +16,7 @@ from gui.widgets.typed import TypedEdit, spell
 
 STEPS = 100
 WIDEST_SLIDER = 5000
+MOST_COMPLAINTS = 4
 
 
 class Field(QFrame):
@@ -175,14 +176,18 @@ class Complaints(QLabel):
         )
         self.model = model
         self.problems: list[Problem] = []
-        self.linkActivated.connect(lambda link: model.assign(self.problems[int(link)].place, None))
+        self.linkActivated.connect(self._remove_key)
 
-    def show_problems(self, problems: list[Problem], depth: int = 0) -> None:
-        """The first `depth` steps of each place go without saying."""
-        self.problems = problems[:4]
-        lines = [
-            escape(str(Problem(problem.place[depth:], problem.cause)))
-            + f' <a href="{index}">Remove it</a>' * problem.cause.startswith("unknown key")
-            for index, problem in enumerate(self.problems)
-        ]
+    def show_problems(self, problems: list[Problem], within: Place = ()) -> None:
+        """`within` is the place that this label stands in, which goes without saying."""
+        self.problems = problems[:MOST_COMPLAINTS]
+        lines = []
+        for index, problem in enumerate(self.problems):
+            line = escape(str(problem.seen_from(within)))
+            if problem.unknown_key:
+                line += f' <a href="{index}">Remove it</a>'
+            lines.append(line)
         show_text(self, "<br>".join(lines))
+
+    def _remove_key(self, link: str) -> None:
+        self.model.assign(self.problems[int(link)].place, None)

@@ -83,7 +83,7 @@ class EntryRow(QFrame):
         self.name.edit.setPlaceholderText(name)
         for field in self.fields:
             field.refresh()
-        self.complaints.show_problems(problems, depth=2)
+        self.complaints.show_problems(problems, within=self.place)
 
     def _rebuild(self) -> None:
         for old in filter(None, (self.main, self.details)):

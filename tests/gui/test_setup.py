@@ -91,8 +91,15 @@ def test_a_misspelt_key_can_be_removed_at_a_click(launch):
     window = launch(document(policies=[{"kind": "ucb1", "clok": "round"}])).window
     complaints = window.setup.policies.rows[0].complaints
     assert "Did you mean &quot;clock&quot;?" in complaints.text()
+    assert "Remove it" in complaints.text()
     complaints.linkActivated.emit("0")
     assert window.player.ready
+
+
+def test_the_link_goes_by_the_kind_of_problem_and_not_its_words(window):
+    window.model.report_failures({0: "unknown key in my dictionary"})
+    text = window.setup.policies.rows[0].complaints.text()
+    assert text == "unknown key in my dictionary"
 
 
 def test_the_same_kind_can_be_added_twice_from_the_picker(user, window, qtbot):

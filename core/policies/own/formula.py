@@ -61,7 +61,7 @@ class Formula(KeepsVariance):
     def misfit(cls, world: World, values: Values) -> str | None:
         for name in cls.named:
             if values[name] is None:
-                hint = suggestion(name, VARIABLES).replace("Choose from", "The built-in names are")
+                hint = suggestion(name, VARIABLES, list_title="The built-in names are")
                 return f'"{name}" in the formula needs a value. {hint}'
         return super().misfit(world, values) if cls.needs_variance else None
 
