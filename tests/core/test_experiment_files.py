@@ -169,7 +169,7 @@ def test_branches_follow_renamed_and_removed_entries():
 
 SAVING_FOR_EVER = """
 import itertools, pathlib, sys
-from core.storage import write_atomically
+from core.basics.storage import write_atomically
 for letter in itertools.cycle([b"a", b"b"]):
     write_atomically(pathlib.Path(sys.argv[1]), letter * 2_000_000)
     print(flush=True)
