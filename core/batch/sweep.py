@@ -21,7 +21,8 @@ from core.experiment.arm_entries import arm_names
 from core.experiment.files import Source
 from core.experiment.model import Document, Experiment
 from core.experiment.policy_entries import policy_names
-from core.experiment.resolve import SETTINGS, resolve
+from core.experiment.resolve import resolve
+from core.experiment.schema import SETTINGS
 from core.experiment.variations import Target, Variation
 from core.maths.evidence import RISK
 

@@ -6,13 +6,13 @@ An edit that replaces an item of a list does so with `in_place_of`, or the item 
 from collections.abc import Sequence
 from typing import Any
 
-from core.basics import limits
 from core.basics.problems import Place, one_line
-from core.experiment.arm_entries import NAME, ROUND, arm_names, drifting_parameter, group_names
+from core.experiment.arm_entries import arm_names, drifting_parameter, group_names
 from core.experiment.model import Document
 from core.experiment.origins import in_place_of
 from core.experiment.policy_entries import policy_names
-from core.experiment.resolve import FORMAT
+from core.experiment.schema import DOCUMENT, FORMAT, FROM_ARMS, NAME, REWARD_SOURCES, ROUND
+from core.experiment.shapes import ListOf, has_shape
 from core.maths.parameters import LARGEST, Number, parameters_of
 from core.world.distributions import ARM_KINDS, Distribution
 
@@ -64,7 +64,9 @@ def duplicate(document: Document, section: str, index: int) -> Document:
 
 def with_arms(document: Document, entries: list[Document]) -> Document:
     """All new arms, without what belonged to the old ones."""
-    kept = {key: value for key, value in document.items() if key not in ("table", "branches")}
+    other_sources = [source.key for source in REWARD_SOURCES if source is not FROM_ARMS]
+    dropped = ["branches", *other_sources]
+    kept = {key: value for key, value in document.items() if key not in dropped}
     return {"rounds": 1000} | kept | {"arms": entries}
 
 
@@ -169,24 +171,11 @@ def _with_names_followed(
 
 
 def is_editable(document: Document) -> bool:
-    """Whether its lists and tables are where forms expect them, whatever values they hold."""
-
-    def tables(owner: Document, key: str) -> bool:
-        items = owner.get(key, [])
-        return isinstance(items, list) and all(isinstance(item, dict) for item in items)
-
-    def table(owner: Document, *keys: str) -> bool:
-        return all(isinstance(owner.get(key, {}), dict) for key in keys)
-
-    sizes = {"arms": limits.ARMS, "policies": limits.POLICIES, "branches": limits.BRANCHES}
-    return (
-        document.get("format", FORMAT) == FORMAT
-        and all(tables(document, k) and len(document.get(k, [])) <= sizes[k] for k in sizes)
-        and table(document, "table", "feedback", "sweep", "plan")
-        and all(
-            table(a, "history", "drift") and tables(a, "changes") for a in document.get("arms", [])
-        )
-        and all(table(branch, "parameters", "change") for branch in document.get("branches", []))
-        and isinstance(vary := document.get("sweep", {}).get("vary", []), list)
-        and all(isinstance(text, str) for text in vary)
+    """Whether the forms can show it, whatever is wrong with its values."""
+    if document.get("format", FORMAT) != FORMAT or not has_shape(document, DOCUMENT):
+        return False
+    return all(
+        len(document.get(key, [])) <= section.most
+        for key, section in DOCUMENT.keys.items()
+        if isinstance(section, ListOf)
     )

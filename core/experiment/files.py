@@ -13,6 +13,7 @@ from core.basics.storage import RESOURCES, read_text, write_atomically
 from core.experiment.model import Document, Experiment
 from core.experiment.origins import with_own_origins
 from core.experiment.resolve import resolve
+from core.experiment.schema import reward_source
 
 EXAMPLES = RESOURCES / "examples"
 FIRST_EXAMPLE = "five-slots"
@@ -48,9 +49,9 @@ class Source:
 
     @property
     def table_path(self) -> Path | None:
-        table = self.document.get("table")
-        file = table.get("file") if isinstance(table, dict) else None
-        return self.folder / file.strip() if isinstance(file, str) else None
+        """The data file that the rewards come from, if there is one."""
+        file = _data_file(self.document)
+        return None if file is None else self.folder / file.strip()
 
     def inputs(self) -> list[Path]:
         """The files that no output may replace."""
@@ -129,22 +130,40 @@ def _lower_keys(value: Any, depth: int) -> Any:
     return lowered
 
 
+def _data_file(document: Document) -> str | None:
+    """The path of the rewards' file, as the document spells it."""
+    source = reward_source(document)
+    section = document.get(source.key)
+    if source.file and isinstance(section, dict) and isinstance(section.get("file"), str):
+        return str(section["file"])
+    return None
+
+
 def moved(source: Source, path: Path) -> Source:
-    """The same experiment at another path, still pointing at the same table."""
+    """The same experiment at another path, still pointing at the same data file."""
     path = path.absolute()
-    document, table = source.document, source.document.get("table")
-    if isinstance(table, dict) and isinstance(file := table.get("file"), str):
-        target = (source.folder / file).resolve()
-        folder = path.parent.resolve()
-        # A table beside or below the file goes by a relative path, so that they can move together.
-        if (
-            target.is_relative_to(folder)
-            if Path(file).is_absolute()
-            else target != (folder / file).resolve()
-        ):
-            near = os.path.relpath(target, folder) if target.anchor == folder.anchor else target
-            document = document | {"table": table | {"file": Path(near).as_posix()}}
+    document = source.document
+    file = _data_file(document)
+    if file is not None:
+        key = reward_source(document).key
+        respelt = _path_from(path.parent.resolve(), file, source.folder)
+        document = document | {key: document[key] | {"file": respelt}}
     return replace(source, document=document, path=path)
+
+
+def _path_from(folder: Path, file: str, old_folder: Path) -> str:
+    """How an experiment in `folder` names the file that one in `old_folder` called `file`."""
+    target = (old_folder / file).resolve()
+    if Path(file).is_absolute():
+        # Data beside or below the experiment gets a relative path, so that they can move together.
+        can_stay = not target.is_relative_to(folder)
+    else:
+        can_stay = target == (folder / file).resolve()
+    if can_stay:
+        return file
+    if target.anchor != folder.anchor:  # No relative path leads to another drive.
+        return target.as_posix()
+    return Path(os.path.relpath(target, folder)).as_posix()
 
 
 def save(source: Source, path: Path) -> Source:

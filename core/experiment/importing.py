@@ -10,7 +10,7 @@ from core.basics.formatting import counted
 from core.basics.problems import InputError
 from core.data.observations import Observations
 from core.experiment.model import Document
-from core.experiment.resolve import FORMAT
+from core.experiment.schema import FORMAT
 from core.maths.estimates import Estimates
 from core.maths.posteriors import rate_beliefs
 

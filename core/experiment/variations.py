@@ -12,7 +12,7 @@ from core.basics.typed_numbers import read_numbers
 from core.experiment.arm_entries import arm_names, group_names
 from core.experiment.model import Document
 from core.experiment.policy_entries import policy_kind, policy_names
-from core.experiment.resolve import FEEDBACK, SETTINGS
+from core.experiment.schema import FEEDBACK, SETTINGS
 from core.maths.parameters import Choice, Flag, Parameter, Quantity, Whole, parameters_of
 from core.world.distributions import ARM_KINDS
 

@@ -9,35 +9,10 @@ from core.basics.problems import DocumentError, InputError
 from core.experiment.arm_entries import default_name
 from core.experiment.entries import Entry
 from core.experiment.model import Document
-from core.experiment.resolve import SETTINGS
-from core.maths.parameters import Number, Numbers, Parameter, Whole
 from core.world.values import Draw
 from core.world.world import World
 
 CONTROL = re.compile(r"\b(control|ctrl|baseline|original|kontrolle)\b|コントロール", re.IGNORECASE)
-
-
-class Rates(Numbers):
-    allowed = "a list of rates from 0 to 1 (3% is 0.03)"
-
-
-PLAN: dict[str, Parameter] = {
-    "rates": Rates(
-        None, "Conversion rates, the control's first; empty for the arms' own", low=0, high=1
-    ),
-    "visitors": Whole(5000, "Visitors a day", low=1, high=10**12),
-    "days": Whole(14, "How long the experiment lasts", low=1, high=limits.PLAN_DAYS),
-    "update_every": Whole(1, "The days between updates of the split", low=1, high=limits.PLAN_DAYS),
-    "delay": Whole(0, "The days that a conversion takes to arrive", low=0, high=limits.PLAN_DAYS),
-    "least_share": Number(0.0, "The share of traffic that every arm keeps", low=0, high=0.5),
-    "weekly_swing": Number(
-        0.0, "How far all rates rise and fall in a week: 0.2 is ±20%", low=0, high=1
-    ),
-    "test_days": Whole(
-        None, "The days of testing before a roll-out; empty for half", low=1, high=limits.PLAN_DAYS
-    ),
-    "runs": Whole(2000, "How often each design is simulated", low=100, high=limits.PLAN_RUNS),
-}
 
 
 @dataclass(frozen=True)
@@ -64,36 +39,43 @@ class Plan:
 
 def read_plan(document: Document, world: World | None) -> Plan:
     """Without `rates` of its own, a plan takes those of the world's arms."""
-    top = Entry(document, (), [])
-    checked_seed = top.get("seed", SETTINGS["seed"])
-    entry = top.table("plan")
-    values = entry.read(PLAN)
-    if entry.problems:
-        raise DocumentError(entry.problems)
+    top = Entry.top(document)
+    seed = top.get("seed")
+    values = top.table("plan").read()
+    if top.problems:
+        raise DocumentError(top.problems)
     if rates := values.pop("rates"):
         names = [default_name(index) for index in range(len(rates))]
     else:
         names, rates = _rates_of(world)
     control = next((index for index, name in enumerate(names) if CONTROL.search(name)), 0)
-    places = sorted(range(len(names)), key=lambda index: index != control)
-    names, rates = [names[i] for i in places], [rates[i] for i in places]
-    plan = Plan(tuple(places), tuple(names), tuple(rates), checked_seed, **values)
-    if not 2 <= len(rates) <= limits.PLAN_ARMS:
-        raise InputError(
-            f"A plan needs from 2 to {limits.PLAN_ARMS} rates, and this has {len(rates):,}"
-        )
-    if plan.least_share * len(rates) > 1:
-        raise InputError(
-            f"{len(rates)} arms cannot each keep a least share of {plan.least_share:g}"
-        )
-    if (plan.test_days or 0) > plan.days:
+    others = [index for index in range(len(names)) if index != control]
+    places = (control, *others)
+    plan = Plan(
+        places=places,
+        names=tuple(names[place] for place in places),
+        rates=tuple(rates[place] for place in places),
+        seed=seed,
+        **values,
+    )
+    _check(plan)
+    return plan
+
+
+def _check(plan: Plan) -> None:
+    """Refuse settings that are each allowed, but do not go together."""
+    arms = len(plan.rates)
+    if not 2 <= arms <= limits.PLAN_ARMS:
+        raise InputError(f"A plan needs from 2 to {limits.PLAN_ARMS} rates, and this has {arms:,}")
+    if plan.least_share * arms > 1:
+        raise InputError(f"{arms} arms cannot each keep a least share of {plan.least_share:g}")
+    if plan.test_days is not None and plan.test_days > plan.days:
         raise InputError(f"The test of {plan.test_days} days is longer than the plan's {plan.days}")
     highest = max(
-        rate.distribution.expectation() if isinstance(rate, Draw) else rate for rate in rates
+        rate.distribution.expectation() if isinstance(rate, Draw) else rate for rate in plan.rates
     )
     if highest * (1 + plan.weekly_swing) > 1:
         raise InputError(f"The weekly swing would take the rate {highest:g} above 1")
-    return plan
 
 
 def _rates_of(world: World | None) -> tuple[list[str], list[float | Draw]]:

@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar
 
 from core.basics.problems import InputError
 from core.charts.plan import design_keys
+from core.experiment.schema import PLAN
 from core.output.plan_findings import Findings
 from core.output.plan_sentences import METHOD
 from core.plan.assess import Assessor, CancelledError, days_searched
-from core.plan.model import PLAN, Plan, read_plan
+from core.plan.model import Plan, read_plan
 from gui.background import Background
 from gui.model import Model
 from gui.plots.card import ChartCard

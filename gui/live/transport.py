@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame
 
 from core.basics import limits
 from core.basics.formatting import counted
-from core.experiment.policy_entries import RUN
+from core.experiment.schema import RUN
 from core.maths.parameters import Whole
 from gui.live.player import Player
 from gui.theme import icon

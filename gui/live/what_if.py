@@ -9,8 +9,8 @@ from core.basics.problems import Problem
 from core.charts.live import track_key
 from core.experiment import editing
 from core.experiment.model import Document
-from core.experiment.policy_entries import REWARD
 from core.experiment.resolve import resolve
+from core.experiment.schema import REWARD
 from core.live.explanation import Explanation
 from core.live.track import Track
 from core.maths.luck import STREAMS_VERSION

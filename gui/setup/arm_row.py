@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 from core.basics.formatting import number
 from core.basics.problems import Place, Problem
 from core.experiment import editing
-from core.experiment.arm_entries import COUNT, DRAWS, DRIFTS, HISTORY, ROUND, drifting_parameter
+from core.experiment.arm_entries import arm_kind, drifting_parameter
+from core.experiment.schema import CHANGE, COUNT, DRAW_KINDS, DRIFT_KINDS, HISTORY
 from core.maths.parameters import Number, Parameter, parameters_of
 from core.world.arm import Arm
 from core.world.distributions import ARM_KINDS, Distribution
@@ -48,7 +49,7 @@ class ArmRow(EntryRow):
 
     @property
     def kind(self) -> type[Distribution] | None:
-        return ARM_KINDS.get(str(self.entry.get("kind")).strip().lower())
+        return arm_kind(self.entry)
 
     def parameters(self) -> dict[str, Parameter]:
         return parameters_of(self.kind) if self.kind else {}
@@ -80,7 +81,7 @@ class ArmRow(EntryRow):
             form.add_wide(label(self.kind.summary, "muted", wrap=True))
         for key, parameter in self.parameters().items():
             if isinstance(draw := self.entry.get(key), dict):
-                kind = ARM_KINDS.get(DRAWS.get(str(draw.get("draw")), ""))
+                kind = DRAW_KINDS.get(str(draw.get("draw")))
                 title = f"{key}: a {draw.get('draw')} draw in each run"
                 self._add_part(
                     form, title, (key,), parameters_of(kind) if kind else {}, parameter.default
@@ -89,12 +90,12 @@ class ArmRow(EntryRow):
                 form.add_fields(self.place, {key: parameter})
         form.add_fields(self.place, {"count": COUNT})
         form.add_wide(label("History: results known before round 1", "heading"))
-        form.add_fields((*self.place, "history"), HISTORY)
+        form.add_fields((*self.place, "history"), HISTORY.fields)
         if drift := self.entry.get("drift"):
             kind_name = str(drift.get("kind"))
-            self._add_part(form, f"Drift: {kind_name}", ("drift",), DRIFTS.get(kind_name, {}))
+            self._add_part(form, f"Drift: {kind_name}", ("drift",), DRIFT_KINDS.get(kind_name, {}))
         for index in range(min(len(self.entry.get("changes", [])), MOST_CHANGES_SHOWN)):
-            self._add_part(form, "Change", ("changes", index), {"round": ROUND} | self.parameters())
+            self._add_part(form, "Change", ("changes", index), CHANGE.fields | self.parameters())
         return [
             with_menu(
                 button("Vary…", "Let this arm change, drift or differ by run"), self._offer_parts
@@ -136,7 +137,7 @@ class ArmRow(EntryRow):
             put("changes", editing.with_another_change(self.entry, self.kind, rounds)),
         )
         if drifting_parameter(self.kind):
-            for name, parameters in DRIFTS.items():
+            for name, parameters in DRIFT_KINDS.items():
                 drift = {"kind": name} | {key: p.default for key, p in parameters.items()}
                 offer(menu, f"Drift: {name}", put("drift", drift))
         for key, parameter in self.parameters().items():

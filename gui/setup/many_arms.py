@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QPlainTextEdit, QWidget
 
 from core.basics.problems import InputError
 from core.experiment import editing, many_arms
-from core.experiment.arm_entries import COUNT
 from core.experiment.entries import objection
 from core.experiment.model import Document
+from core.experiment.schema import COUNT, FROM_ARMS, reward_source
 from core.maths.parameters import Number
 from gui.model import Model
 from gui.widgets.controls import Select, button, column, described, label, row, show_text
@@ -49,7 +49,7 @@ class ManyArmsDialog(QDialog):
             lambda: self._make(replace=True),
             "primary",
         )
-        add.setEnabled("table" not in model.document)
+        add.setEnabled(reward_source(model.document) is FROM_ARMS)
         buttons = row(None, button("Cancel", "Change nothing", self.close), add, replace)
         self.setLayout(column(self.form, self.problem, None, buttons, spacing=10, margin=16))
         self._show_way()

@@ -11,7 +11,14 @@ from core.basics.formatting import counted
 from core.experiment import editing
 from core.experiment.arm_entries import arm_names
 from core.experiment.policy_entries import policy_names
-from core.experiment.resolve import FEEDBACK, SETTINGS, TABLE_FILE
+from core.experiment.schema import (
+    FEEDBACK,
+    FROM_ARMS,
+    REWARD_SOURCES,
+    SETTINGS,
+    RewardSource,
+    reward_source,
+)
 from core.policies import Policy
 from core.policies.own.formula import Formula
 from core.world.distributions import ARM_KINDS
@@ -22,7 +29,7 @@ from gui.setup.many_arms import ManyArmsDialog
 from gui.setup.policy_picker import PolicyPicker
 from gui.setup.policy_row import PolicyRow
 from gui.setup.rows import EntryList
-from gui.widgets.controls import column, described, frame, label, row, scrolling, styled, tool
+from gui.widgets.controls import column, described, label, row, scrolling, styled, tool
 
 TALLEST_NOTES = 200
 
@@ -64,6 +71,21 @@ class Notes(QTextEdit):
         self.setFixedHeight(min(round(self.document().size().height()) + 4, TALLEST_NOTES))
 
 
+class DataFileRow(QFrame):
+    """The file of one source of rewards. It shows only while the document uses that source."""
+
+    def __init__(self, model: Model, source: RewardSource) -> None:
+        super().__init__()
+        assert source.file
+        self.model, self.source = model, source
+        self.file = TypedField(model, (source.key, "file"), source.file, source.title)
+        self.setLayout(row(label(source.title, "muted"), self.file, margin=4))
+
+    def refresh(self) -> None:
+        self.file.refresh()
+        self.setVisible(reward_source(self.model.document) is self.source)
+
+
 class SetupPanel(QFrame):
     def __init__(self, model: Model) -> None:
         super().__init__()
@@ -77,8 +99,7 @@ class SetupPanel(QFrame):
         self.add_arm_button = tool("add", "Add an arm", self.add_arm)
         self.many_button = tool("many", "Make many arms", self.make_many_arms)
         self.arms = EntryList(model, "Arms", ArmRow, self.many_button, self.add_arm_button)
-        self.table_file = TypedField(model, ("table", "file"), TABLE_FILE, "Reward table")
-        self.table = frame(row(label("Reward table", "muted"), self.table_file, margin=4))
+        self.data_files = [DataFileRow(model, source) for source in REWARD_SOURCES if source.file]
         self.policies = EntryList(
             model, "Policies", PolicyRow, tool("add", "Add a policy", self.pick_policy)
         )
@@ -100,7 +121,14 @@ class SetupPanel(QFrame):
 
         heading = column(self.title, self.notes, spacing=0)
         self.body = scrolling(
-            column(heading, column(self.arms, self.table), self.policies, None, spacing=8, margin=8)
+            column(
+                heading,
+                column(self.arms, *self.data_files),
+                self.policies,
+                None,
+                spacing=8,
+                margin=8,
+            )
         )
         self.setLayout(
             layout := column(
@@ -114,7 +142,7 @@ class SetupPanel(QFrame):
 
     def add_arm(self) -> None:
         if (
-            "table" not in self.model.document
+            reward_source(self.model.document) is FROM_ARMS
             and len(arms := self.model.document.get("arms", [])) < limits.ARMS
         ):
             kind = next((k for k in ARM_KINDS if arms and k == arms[-1].get("kind")), "bernoulli")
@@ -141,10 +169,11 @@ class SetupPanel(QFrame):
     def refresh(self) -> None:
         document, experiment = self.model.document, self.model.resolution.experiment
         self.notes.refresh()
-        for field in (self.title, self.table_file, *self.settings.values()):
+        for field in (self.title, *self.settings.values()):
             field.refresh()
-        self.table.setVisible("table" in document)
-        self.add_arm_button.setEnabled("table" not in document)
+        for data_file in self.data_files:
+            data_file.refresh()
+        self.add_arm_button.setEnabled(reward_source(document) is FROM_ARMS)
         if experiment:
             self.settings["rounds"].edit.setPlaceholderText(str(experiment.world.rounds))
 

@@ -4,7 +4,8 @@ from PySide6.QtWidgets import QWidget
 
 from core.basics.formatting import number
 from core.basics.problems import Problem
-from core.experiment.policy_entries import ENABLED, policy_kind
+from core.experiment.policy_entries import policy_kind
+from core.experiment.schema import ENABLED
 from core.maths.parameters import Automatic, Parameter, Quantity, Text, parameters_of
 from core.policies import Policy
 from core.policies.own.formula import Formula

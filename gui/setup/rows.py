@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from core.basics.problems import Problem
 from core.experiment import editing
-from core.experiment.arm_entries import NAME
 from core.experiment.model import Document
+from core.experiment.schema import NAME
 from core.maths.parameters import Parameter
 from gui.model import Model
 from gui.setup.fields import Complaints, Field, Form, TypedField, field_for

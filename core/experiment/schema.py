@@ -1,0 +1,163 @@
+"""All that a document may hold. Checking, editing and the forms follow these declarations."""
+
+from dataclasses import dataclass
+
+from core.basics import limits
+from core.experiment.model import Document
+from core.experiment.shapes import ListOf, Shape, Texts, Word
+from core.maths.luck import STREAMS_VERSION
+from core.maths.parameters import Flag, Name, Number, Numbers, Parameter, Text, Whole
+from core.world.distributions import Beta, Distribution, Gaussian, Uniform
+
+FORMAT = 1
+
+NAME = Name("", "What it is called")
+ROUND = Whole(1, "The first round with the new values", low=1, high=limits.ROUNDS)
+
+# Arms
+
+COUNT = Whole(1, "How many such arms there are", low=1, high=limits.ARMS)
+HISTORY = Shape(
+    {
+        "pulls": Whole(0, "Pulls known before round 1", low=0, high=10**12),
+        "reward": Number(0.0, "Their total reward"),
+        "sd": Number(None, "The standard deviation of those rewards", low=0),
+    },
+    required=("pulls", "reward"),
+)
+CHANGE = Shape({"round": ROUND}, required=("round",))
+DRIFT = Shape({"kind": Word()})
+DRIFT_KINDS: dict[str, dict[str, Parameter]] = {
+    "walk": {"sd": Number(0.01, "The standard deviation of each round's step", low=0)},
+    "linear": {"to": Number(0.5, "The value in the last round")},
+    "sine": {
+        "amplitude": Number(0.1, "How far it swings either way"),
+        "period": Number(200.0, "The rounds in one swing", low=1),
+    },
+}
+# A draw may stand in for any `Number` that a kind of arm declares.
+DRAW = Shape({"draw": Word()})
+DRAW_KINDS: dict[str, type[Distribution]] = {"uniform": Uniform, "normal": Gaussian, "beta": Beta}
+ARM = Shape(
+    {
+        "kind": Word(),
+        "name": NAME,
+        "count": COUNT,
+        "history": HISTORY,
+        "changes": ListOf(CHANGE, limits.CHANGES),
+        "drift": DRIFT,
+    }
+)
+
+# Sources of rewards
+
+TABLE = Shape(
+    {"file": Text("", "A CSV file with a column for each arm", longest=4096)},
+    required=("file",),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class RewardSource:
+    """A section that says what the arms pay. A document has one, and `worlds.py` reads it."""
+
+    key: str
+    title: str
+    shape: Shape | ListOf
+    required_settings: tuple[str, ...] = ()
+
+    @property
+    def heading(self) -> str:
+        return f"[[{self.key}]]" if isinstance(self.shape, ListOf) else f"[{self.key}]"
+
+    @property
+    def file(self) -> Parameter | None:
+        """Its `file` key, if the rewards are in a data file."""
+        return self.shape.fields.get("file") if isinstance(self.shape, Shape) else None
+
+
+FROM_ARMS = RewardSource("arms", "Arms", ListOf(ARM, limits.ARMS), required_settings=("rounds",))
+FROM_TABLE = RewardSource("table", "Reward table", TABLE)
+REWARD_SOURCES = (FROM_ARMS, FROM_TABLE)
+
+
+def reward_source(document: Document) -> RewardSource:
+    """The source that the document uses: [[arms]], unless another takes their place."""
+    for source in REWARD_SOURCES:
+        if source is not FROM_ARMS and source.key in document:
+            return source
+    return FROM_ARMS
+
+
+# Policies and branches
+
+ENABLED = Flag(True, "Whether it takes part")
+POLICY = Shape({"kind": Word(), "name": NAME, "enabled": ENABLED})
+
+RUN = Whole(1, "The run", low=1, high=limits.RUNS)
+REWARD = Number(None, "What the pull pays")
+BRANCH = Shape(
+    {
+        "name": NAME,
+        "policy": Word(),
+        "run": RUN,
+        "round": ROUND,
+        "arm": Word(),
+        "reward": REWARD,
+        "parameters": Shape({}),
+        "change": Shape({"arm": Word()}),
+        "streams": Whole(STREAMS_VERSION, "The version of the random streams", low=1),
+    },
+    required=("round",),
+)
+
+# The plan
+
+
+class Rates(Numbers):
+    allowed = "a list of rates from 0 to 1 (3% is 0.03)"
+
+
+PLAN: dict[str, Parameter] = {
+    "rates": Rates(
+        None, "Conversion rates, the control's first; empty for the arms' own", low=0, high=1
+    ),
+    "visitors": Whole(5000, "Visitors a day", low=1, high=10**12),
+    "days": Whole(14, "How long the experiment lasts", low=1, high=limits.PLAN_DAYS),
+    "update_every": Whole(1, "The days between updates of the split", low=1, high=limits.PLAN_DAYS),
+    "delay": Whole(0, "The days that a conversion takes to arrive", low=0, high=limits.PLAN_DAYS),
+    "least_share": Number(0.0, "The share of traffic that every arm keeps", low=0, high=0.5),
+    "weekly_swing": Number(
+        0.0, "How far all rates rise and fall in a week: 0.2 is ±20%", low=0, high=1
+    ),
+    "test_days": Whole(
+        None, "The days of testing before a roll-out; empty for half", low=1, high=limits.PLAN_DAYS
+    ),
+    "runs": Whole(2000, "How often each design is simulated", low=100, high=limits.PLAN_RUNS),
+}
+
+# The whole document
+
+SETTINGS: dict[str, Parameter] = {
+    "title": Text("", "What the experiment is called"),
+    "notes": Text("", "What to look for", longest=20_000),
+    "rounds": Whole(1000, "The pulls in one run", low=1, high=limits.ROUNDS),
+    "runs": Whole(100, "How often Compare repeats the experiment", low=1, high=limits.RUNS),
+    "seed": Whole(1, "Fixes the luck of every run", low=0, high=limits.SEED),
+}
+FEEDBACK: dict[str, Parameter] = {
+    "batch": Whole(1, "Rewards are handed over every this many rounds", low=1, high=limits.ROUNDS),
+    "delay": Whole(0, "The rounds that a reward takes to arrive", low=0, high=limits.ROUNDS),
+}
+DOCUMENT = Shape(
+    {
+        **SETTINGS,
+        "format": Whole(FORMAT, "The version of the file format", low=1),
+        **{source.key: source.shape for source in REWARD_SOURCES},
+        "feedback": Shape(FEEDBACK),
+        "policies": ListOf(POLICY, limits.POLICIES),
+        "branches": ListOf(BRANCH, limits.BRANCHES),
+        "sweep": Shape({"vary": Texts(example="rounds=100,1000")}),
+        "plan": Shape(PLAN),
+    }
+)

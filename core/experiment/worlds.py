@@ -1,0 +1,73 @@
+"""Reads a document's source of rewards, and makes its world."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.basics.problems import InputError
+from core.data.table import read_table
+from core.experiment.arm_entries import read_arms
+from core.experiment.entries import Entry
+from core.experiment.schema import (
+    FROM_ARMS,
+    FROM_TABLE,
+    REWARD_SOURCES,
+    RewardSource,
+    reward_source,
+)
+from core.world.simulated import SimulatedWorld
+from core.world.table import TableWorld
+from core.world.world import World
+
+
+@dataclass(frozen=True)
+class Common:
+    """What every source of rewards is told. `folder` is where relative paths start."""
+
+    rounds: int
+    seed: int
+    batch: int
+    delay: int
+    folder: Path
+
+
+def read_world(top: Entry, rounds: int, seed: int, folder: Path) -> World | None:
+    """None if anything has been found wrong with the document so far."""
+    feedback = top.table("feedback").read()
+    common = Common(rounds, seed, feedback["batch"], feedback["delay"], folder)
+    source = reward_source(top.content)
+    for other in REWARD_SOURCES:
+        if other is not source and top.content.get(other.key):
+            cause = f"takes the place of {other.heading}, so give only one of the two"
+            top.complain(cause, source.key)
+    return READERS[source](top, common)
+
+
+def _read_simulated_world(top: Entry, common: Common) -> World | None:
+    arms = read_arms(top)
+    if not top.sound:
+        return None
+    return SimulatedWorld(arms, common.rounds, common.seed, common.batch, common.delay)
+
+
+def _read_table_world(top: Entry, common: Common) -> World | None:
+    entry = top.table(FROM_TABLE.key)
+    values = entry.read()
+    if not top.sound:
+        return None
+    try:
+        table = read_table(common.folder / values["file"])
+    except InputError as error:
+        entry.complain(str(error), "file")
+        return None
+    rounds = common.rounds if "rounds" in top.content else table.rows
+    if rounds > table.rows:
+        top.complain(f"is {rounds:,}, but the table has only {table.rows:,} rows", "rounds")
+        return None
+    return TableWorld.of(table, rounds, common.seed, common.batch, common.delay)
+
+
+READERS: dict[RewardSource, Callable[[Entry, Common], World | None]] = {
+    FROM_ARMS: _read_simulated_world,
+    FROM_TABLE: _read_table_world,
+}
