@@ -3,18 +3,27 @@
 An edit that replaces an item of a list does so with `in_place_of`, or the item loses its comments.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
-from core.basics.problems import Place, one_line
+from core.basics.problems import Place
 from core.experiment.arm_entries import arm_names, drifting_parameter, group_names
 from core.experiment.model import Document
 from core.experiment.origins import in_place_of
 from core.experiment.policy_entries import policy_names
 from core.experiment.schema import DOCUMENT, FORMAT, FROM_ARMS, NAME, REWARD_SOURCES, ROUND
 from core.experiment.shapes import ListOf, has_shape
+from core.experiment.variations import arm_owner, with_owner_renamed
 from core.maths.parameters import LARGEST, Number, parameters_of
 from core.world.distributions import ARM_KINDS, Distribution
+
+NewNames = dict[str, str | None]  # For each old name. None means that its bearer is gone.
+
+VARY = ("sweep", "vary")
+NAMED_IN_A_BRANCH: dict[str, list[Place]] = {
+    "arms": [("arm",), ("change", "arm")],
+    "policies": [("policy",)],
+}
 
 
 def new_document() -> Document:
@@ -34,23 +43,26 @@ def value_at(document: Document, place: Place) -> Any:
 def assign(document: Document, place: Place, value: Any) -> Document:
     """Set a value, or with None remove it. Branches and sweeps follow what they name."""
     edited: Document = _assigned(document, place, value)
-    if place[0] not in ("arms", "policies") or len(place) < 2:
+    section = str(place[0])
+    if section not in NAMED_IN_A_BRANCH or len(place) == 1:
         return edited
-    removed = place[1] if len(place) == 2 and value is None else None
-    return _with_names_followed(document, edited, str(place[0]), removed, None)
+    removes_an_entry = len(place) == 2 and value is None
+    removed = [int(place[1])] if removes_an_entry else []
+    return _with_names_followed(document, edited, section, removed=removed, added=[])
 
 
 def insert(
     document: Document, section: str, entries: Sequence[Document], at: int | None = None
 ) -> Document:
+    """Add entries to a list, by default at its end."""
     old = document.get(section, [])
     at = len(old) if at is None else at
-    edited = document | {
-        section: [*old[:at], *map(dict, entries), *old[at:]]
-    }  # Copies have no origin.
-    if section == "branches":
+    copies = [dict(entry) for entry in entries]  # A copy has no origin, and so no comments.
+    edited = document | {section: [*old[:at], *copies, *old[at:]]}
+    if section not in NAMED_IN_A_BRANCH:
         return edited
-    return _with_names_followed(document, edited, section, None, range(at, at + len(entries)))
+    added = range(at, at + len(entries))
+    return _with_names_followed(document, edited, section, removed=[], added=added)
 
 
 def duplicate(document: Document, section: str, index: int) -> Document:
@@ -129,45 +141,74 @@ def _assigned(container: Any, place: Place, value: Any) -> Any:
 
 
 def _with_names_followed(
-    old: Document, new: Document, section: str, removed: str | int | None, added: range | None
+    old: Document, new: Document, section: str, removed: Container[int], added: Container[int]
 ) -> Document:
-    """Default names shift as entries change, so rename them where they are used."""
+    """`new`, with its branches and sweep naming the same arms or policies as they did in `old`.
+
+    Default names shift as entries change. `removed` are positions in `old`, and `added` in `new`.
+    """
     if not (new.get("branches") or new.get("sweep")):
         return new
-    before, after = (
-        arm_names(each) if section == "arms" else [[name] for name in policy_names(each)]
-        for each in (old, new)
-    )
-    if section == "arms":  # A sweep may name an entry's arms all together.
-        before, after = (
-            [[group, *names] for group, names in zip(group_names(each), named, strict=True)]
-            for each, named in ((old, before), (new, after))
-        )
-    after = [names for index, names in enumerate(after) if index not in (added or ())]
-    renamed: dict[str, str | None] = {name: None for names in before for name in names}
-    kept = [names for index, names in enumerate(before) if index != removed]
-    for old_names, new_names in zip(kept, after, strict=False):
-        renamed |= zip(old_names, new_names, strict=False)
-    places: list[Place] = [("arm",), ("change", "arm")] if section == "arms" else [("policy",)]
-    branches = []
-    for branch in new.get("branches", []):
-        named = {
-            place: name
-            for place in places
-            if (name := NAME.clean(value_at(branch, place))) in renamed
+    new_names = _new_names(_names(old, section), _names(new, section), removed, added)
+    branches = _renamed_branches(new.get("branches", []), section, new_names)
+    vary = _renamed_sweep(value_at(new, VARY) or [], section, new_names)
+    with_branches = _assigned(new, ("branches",), branches)
+    with_sweep: Document = _assigned(with_branches, VARY, vary)
+    return with_sweep
+
+
+def _names(document: Document, section: str) -> list[list[str]]:
+    """All that each entry can be called. A sweep may name an entry's arms together."""
+    if section == "policies":
+        return [[name] for name in policy_names(document)]
+    named = zip(group_names(document), arm_names(document), strict=True)
+    return [[group, *names] for group, names in named]
+
+
+def _new_names(
+    before: list[list[str]], after: list[list[str]], removed: Container[int], added: Container[int]
+) -> NewNames:
+    new_names: NewNames = {name: None for names in before for name in names}
+    kept_before = [names for index, names in enumerate(before) if index not in removed]
+    kept_after = [names for index, names in enumerate(after) if index not in added]
+    for names_before, names_after in zip(kept_before, kept_after, strict=False):
+        # Where an entry's count has fallen, its last arms get no new name.
+        new_names.update(zip(names_before, names_after, strict=False))
+    return new_names
+
+
+def _renamed_branches(
+    branches: list[Document], section: str, new_names: NewNames
+) -> list[Document]:
+    """A branch goes when something that it names is gone."""
+    kept = []
+    for branch in branches:
+        renames = {}
+        for place in NAMED_IN_A_BRANCH[section]:
+            name = NAME.clean(value_at(branch, place))
+            if name in new_names:
+                renames[place] = new_names[name]
+        if None in renames.values():
+            continue
+        for place, new_name in renames.items():
+            branch = in_place_of(branch, _assigned(branch, place, new_name))
+        kept.append(branch)
+    return kept
+
+
+def _renamed_sweep(vary: list[str], section: str, new_names: NewNames) -> list[str]:
+    new_owners = new_names
+    if section == "arms":
+        new_owners = {
+            arm_owner(old): None if new is None else arm_owner(new)
+            for old, new in new_names.items()
         }
-        if all(renamed[name] for name in named.values()):
-            for place, name in named.items():
-                branch = in_place_of(branch, _assigned(branch, place, renamed[name]))
-            branches.append(branch)
-    prefix, vary = "arms." if section == "arms" else "", []
-    owners = {prefix + was: now and prefix + now for was, now in renamed.items()}
-    for text in value_at(new, ("sweep", "vary")) or []:
-        owner = text.rpartition("=")[0].rpartition(".")[0]
-        if (now := owners.get(one_line(owner), owner)) is not None:
-            vary.append(in_place_of(text, now + text[len(owner) :]))
-    result: Document = _assigned(_assigned(new, ("branches",), branches), ("sweep", "vary"), vary)
-    return result
+    kept = []
+    for text in vary:
+        renamed = with_owner_renamed(text, new_owners)
+        if renamed is not None:
+            kept.append(in_place_of(text, renamed))
+    return kept
 
 
 def is_editable(document: Document) -> bool:

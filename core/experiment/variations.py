@@ -1,6 +1,7 @@
 """What a sweep varies, read from texts such as `ucb1.c=0.1,1` or `arms.E.p=0:1:11`."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,14 +10,70 @@ import numpy as np
 from core.basics import limits
 from core.basics.problems import InputError, Place, one_line, suggestion
 from core.basics.typed_numbers import read_numbers
-from core.experiment.arm_entries import arm_names, group_names
+from core.experiment.arm_entries import arm_kind, arm_names, group_names
 from core.experiment.model import Document
 from core.experiment.policy_entries import policy_kind, policy_names
 from core.experiment.schema import FEEDBACK, SETTINGS
 from core.maths.parameters import Choice, Flag, Parameter, Quantity, Whole, parameters_of
-from core.world.distributions import ARM_KINDS
 
-RANGE = re.compile(r"([^:]+):([^:]+):\s*(\d+)\s*(:\s*log)?", re.IGNORECASE)
+FLAG_WORDS = {"true": True, "false": False}
+
+
+@dataclass(frozen=True)
+class VariationText:
+    """The two sides of TARGET=VALUES, not yet checked."""
+
+    target: str
+    values: str
+
+    @classmethod
+    def split(cls, text: str) -> "VariationText":
+        """The last = counts, as a policy's name may hold others: `ucb1 c=2.c=1,3`."""
+        target, _, values = text.rpartition("=")
+        return cls(target.strip(), values.strip())
+
+    @property
+    def target_name(self) -> str:
+        """The target as `targets` spells it, with any control characters as escapes."""
+        return one_line(self.target)
+
+    def __str__(self) -> str:
+        return f"{self.target}={self.values}"
+
+
+@dataclass(frozen=True)
+class RangeText:
+    """The parts of FROM:TO:COUNT or FROM:TO:COUNT:log, not yet checked."""
+
+    low: str
+    high: str
+    count: str
+    scale: str | None = None
+
+    @classmethod
+    def split(cls, values: str) -> "RangeText | None":
+        """None if the values are a list."""
+        parts = values.split(":", 3)
+        return cls(*parts) if len(parts) >= 3 else None
+
+    @classmethod
+    def spanning(cls, listed: str, count: int) -> "RangeText":
+        """The range from the first value of a list to its last."""
+        words = listed.split(",")
+        return cls(words[0].strip(), words[-1].strip(), str(count))
+
+    @property
+    def log(self) -> bool:
+        return self.scale is not None
+
+    @property
+    def well_formed(self) -> bool:
+        known_scale = self.scale is None or self.scale.strip().lower() == "log"
+        return bool(self.low and self.high) and self.count.strip().isdecimal() and known_scale
+
+    def __str__(self) -> str:
+        linear = f"{self.low}:{self.high}:{self.count}"
+        return f"{linear}:{self.scale}" if self.log else linear
 
 
 @dataclass(frozen=True)
@@ -38,6 +95,26 @@ class Target:
 class Variation:
     target: Target
     values: list[Any]
+
+
+def arm_owner(name: str) -> str:
+    """What comes before the key in the name of an arm's target. For a policy, that is its name."""
+    return f"arms.{name}"
+
+
+def with_owner_renamed(text: str, new_owners: Mapping[str, str | None]) -> str | None:
+    """The text after arms or policies were renamed, or None if the one that it varies is gone."""
+    written = VariationText.split(text)
+    owner, _ = _owner_and_key(written.target)
+    new_owner = new_owners.get(one_line(owner), owner)
+    if new_owner is None:
+        return None
+    return text.replace(owner, new_owner, 1)  # The rest keeps the user's spacing.
+
+
+def _owner_and_key(target: str) -> tuple[str, str]:
+    owner, _, key = target.rpartition(".")
+    return owner, key
 
 
 def targets(document: Document) -> dict[str, Target]:
@@ -65,13 +142,18 @@ def _arm_targets(document: Document) -> list[Target]:
     entries, members = [], []
     named = zip(group_names(document), arm_names(document), strict=True)
     for index, (group, names) in enumerate(named):
-        kind = ARM_KINDS[document["arms"][index]["kind"].strip().lower()]
+        kind = arm_kind(document["arms"][index])
+        if not kind:
+            continue
         for key, parameter in parameters_of(kind).items():
-            whole = Target(f"arms.{group}.{key}", parameter, ("arms", index, key))
+            place = ("arms", index, key)
+            whole = Target(f"{arm_owner(group)}.{key}", parameter, place)
             entries.append(whole)
             if len(names) > 1:
                 members += [
-                    Target(f"arms.{name}.{key}", parameter, whole.place, None, name, whole.name)
+                    Target(
+                        f"{arm_owner(name)}.{key}", parameter, place, member=name, group=whole.name
+                    )
                     for name in names
                 ]
     return entries + members
@@ -79,39 +161,48 @@ def _arm_targets(document: Document) -> list[Target]:
 
 def read_variation(text: str, document: Document) -> Variation:
     """Read TARGET=1,2,3, or TARGET=FROM:TO:COUNT with :log at the end for a log range."""
-    name, equals, values = (part.strip() for part in text.rpartition("="))
-    if not equals:
+    if "=" not in text:
         raise InputError(f'"{text}" needs values, as in rounds=100,1000 or rounds=100:10000:5:log')
-    target = _find(one_line(name), document)
+    written = VariationText.split(text)
+    target = _find(written.target_name, document)
     try:
-        given = _read_values(values, target.parameter)
+        given = _read_values(written.values, target.parameter)
     except InputError as error:
         raise InputError(f"{target.name}: {error}") from None
     return Variation(target, list(dict.fromkeys(given)))
 
 
 def _find(name: str, document: Document) -> Target:
-    """The only policy of a kind also goes by that kind, and A–D is A-D."""
     known = targets(document)
-    owner, _, key = name.rpartition(".")
-    entries = zip(policy_names(document), document.get("policies", []), strict=True)
-    alike = [each for each, entry in entries if (k := policy_kind(entry)) and k.kind == owner]
-    by_kind = f"{alike[0]}.{key}" if len(alike) == 1 else name
-    for spelling in (name, by_kind, name.replace("–", "-")):
+    with_hyphens = name.replace("–", "-")  # The window shows the group A-D with a dash.
+    for spelling in (name, _with_kind_as_name(name, document), with_hyphens):
         if spelling in known:
             return known[spelling]
     raise InputError(f'"{name}" is nothing that can vary. {suggestion(name, known)}')
 
 
+def _with_kind_as_name(target: str, document: Document) -> str:
+    """The only policy of a kind also goes by that kind: `ucb1.c` may mean `ucb1 c=2.c`."""
+    owner, key = _owner_and_key(target)
+    of_that_kind = []
+    for name, entry in zip(policy_names(document), document.get("policies", []), strict=True):
+        kind = policy_kind(entry)
+        if kind and kind.kind == owner:
+            of_that_kind.append(name)
+    return f"{of_that_kind[0]}.{key}" if len(of_that_kind) == 1 else target
+
+
 def _read_values(text: str, parameter: Parameter) -> list[Any]:
     if not isinstance(parameter, Quantity):
-        words = (word.strip().lower() for word in re.split("[,;]", text))
-        return [_checked({"true": True, "false": False}.get(w, w), parameter) for w in words]
+        words = [word.strip().lower() for word in re.split("[,;]", text)]
+        return [_checked(FLAG_WORDS.get(word, word), parameter) for word in words]
     whole = isinstance(parameter, Whole)
-    if not (match := RANGE.fullmatch(text)):
+    span = RangeText.split(text)
+    if not (span and span.well_formed):
         return [_checked(value, parameter) for value in read_numbers(text, whole=whole)]
-    low, high = (_checked(parameter.read(end), parameter) for end in match.group(1, 2))
-    spaced = _spaced(low, high, int(match[3]), log=bool(match[4]))
+    low = _checked(parameter.read(span.low), parameter)
+    high = _checked(parameter.read(span.high), parameter)
+    spaced = _spaced(low, high, int(span.count), log=span.log)
     return [round(value) for value in spaced] if whole else spaced
 
 
@@ -126,8 +217,10 @@ def _spaced(low: float, high: float, count: int, log: bool) -> list[float]:
         raise InputError(f"a range needs from 2 to {limits.SWEEP_POINTS:,} numbers")
     if log and min(low, high) <= 0:
         raise InputError("a log range must lie above 0")
-    values = (np.geomspace if log else np.linspace)(low, high, count)
-    for digits in range(3 if log else 6, 16):  # As short as they can be, and still evenly spaced.
+    values = np.geomspace(low, high, count) if log else np.linspace(low, high, count)
+    # Use the fewest digits that move no value by more than a twentieth of a step.
+    fewest_digits = 3 if log else 6
+    for digits in range(fewest_digits, 16):
         rounded = np.array([float(f"{value:.{digits}g}") for value in values])
         if (np.abs(rounded - values) <= np.abs(np.gradient(values)) / 20).all():
             break

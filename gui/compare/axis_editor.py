@@ -3,11 +3,12 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QLineEdit
 
-from core.experiment.variations import Target, suggested_values
+from core.experiment.variations import RangeText, Target, VariationText, suggested_values
 from gui.widgets.controls import Select, described, frame, label, row
 
 NOTHING = "nothing"
-SPACINGS = ("a list", "a linear range", "a log range")
+LIST, LINEAR, LOG = "a list", "a linear range", "a log range"
+POINTS_AT_FIRST = 9
 
 
 class AxisEditor(QFrame):
@@ -20,63 +21,80 @@ class AxisEditor(QFrame):
         self._targets: dict[str, Target] = {}
         self.target = Select(f"{title}: what to vary", chosen=self._choose_target)
         self.target.setFixedWidth(250)
-        self.spacing = Select(f"{title}: spacing", SPACINGS, self._choose_spacing)
+        self.spacing = Select(f"{title}: spacing", (LIST, LINEAR, LOG), self._choose_spacing)
         self.values = described(
             QLineEdit(), f"{title}: values", "The values, with commas between them"
         )
-        self.ends = [
-            described(QLineEdit(), f"{title}: {part}") for part in ("from", "to", "points")
-        ]
-        low, high, count = self.ends
+        self.low = self._range_field(f"{title}: from", 120)
+        self.high = self._range_field(f"{title}: to", 120)
+        self.count = self._range_field(f"{title}: points", 64)
         self.range = frame(
             row(
                 label("from", "muted"),
-                low,
+                self.low,
                 label("to", "muted"),
-                high,
+                self.high,
                 label("in", "muted"),
-                count,
+                self.count,
                 label("points", "muted"),
                 None,
             )
         )
-        for edit, width in zip(self.ends, (120, 120, 64), strict=True):
-            edit.setMaximumWidth(width)
-        for edit in (self.values, *self.ends):
+        for edit in (self.values, self.low, self.high, self.count):
             edit.editingFinished.connect(self.edited)
         caption = label(title, "muted")
         caption.setFixedWidth(34)
         self.rest = frame(row(label("over", "muted"), self.spacing, self.values, self.range))
-        self.setLayout(layout := row(caption, self.target, self.rest, grow=self.rest))
+        layout = row(caption, self.target, self.rest, grow=self.rest)
         layout.addStretch()
+        self.setLayout(layout)
+
+    @staticmethod
+    def _range_field(name: str, widest: int) -> QLineEdit:
+        edit = described(QLineEdit(), name)
+        edit.setMaximumWidth(widest)
+        return edit
 
     @property
     def text(self) -> str:
         if self.target.currentIndex() <= 0:
             return ""
-        spacing = self.spacing.currentIndex()
-        ends = ":".join(edit.text().strip() for edit in self.ends) + ":log" * (spacing == 2)
-        return f"{self.target.currentText()}={ends if spacing else self.values.text()}"
+        return str(VariationText(self.target.currentText(), self._values_text()))
+
+    def _values_text(self) -> str:
+        spacing = self.spacing.currentText()
+        if spacing == LIST:
+            return self.values.text()
+        low, high, count = (edit.text().strip() for edit in (self.low, self.high, self.count))
+        return str(RangeText(low, high, count, "log" if spacing == LOG else None))
 
     def show_axis(self, text: str, targets: dict[str, Target]) -> None:
         self._targets = targets
-        target, _, values = (part.strip() for part in text.rpartition("="))
-        self.target.set_options(list(dict.fromkeys([NOTHING, *targets, target or NOTHING])))
-        self.target.setCurrentText(target or NOTHING)
-        self.rest.setVisible(bool(target))
-        self._show_values(values)
+        written = VariationText.split(text)
+        shown = written.target_name or NOTHING
+        options = [NOTHING, *targets]
+        if shown not in options:  # A file may spell a target in another way, or wrongly.
+            options.append(shown)
+        self.target.set_options(options)
+        self.target.setCurrentText(shown)
+        self.rest.setVisible(bool(written.target))
+        self._show_values(written.values)
 
     def _show_values(self, values: str) -> None:
-        parts = values.split(":")
-        self.spacing.setCurrentIndex(
-            spacing := 0 if len(parts) < 3 else 1 if len(parts) == 3 else 2
-        )
-        for edit, text in zip(
-            self.ends if spacing else [self.values], parts if spacing else [values], strict=False
-        ):
-            edit.setText(text)
-        self.values.setVisible(not spacing)
-        self.range.setVisible(bool(spacing))
+        span = RangeText.split(values)
+        if span:
+            self.spacing.setCurrentText(LOG if span.log else LINEAR)
+            self._show_range(span)
+        else:
+            self.spacing.setCurrentText(LIST)
+            self.values.setText(values)
+        self.values.setVisible(span is None)
+        self.range.setVisible(span is not None)
+
+    def _show_range(self, span: RangeText) -> None:
+        self.low.setText(span.low)
+        self.high.setText(span.high)
+        self.count.setText(span.count)
 
     def _choose_target(self) -> None:
         if target := self._targets.get(self.target.currentText()):
@@ -84,10 +102,9 @@ class AxisEditor(QFrame):
         self.edited.emit()
 
     def _choose_spacing(self) -> None:
-        listed = [word.strip() for word in self.values.text().split(",")]
-        if self.spacing.currentIndex() == 0:
-            self.values.setText(", ".join(edit.text() for edit in self.ends[:2]))
+        """Carry the two ends over from a range to a list, or back."""
+        if self.spacing.currentText() == LIST:
+            self.values.setText(f"{self.low.text()}, {self.high.text()}")
         elif not self.range.isVisibleTo(self):
-            for edit, text in zip(self.ends, (listed[0], listed[-1], "9"), strict=True):
-                edit.setText(text)
+            self._show_range(RangeText.spanning(self.values.text(), POINTS_AT_FIRST))
         self.edited.emit()
