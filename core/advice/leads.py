@@ -70,10 +70,10 @@ class Leads:
     def log_evidence(self) -> Floats:
         from scipy.special import log_ndtr
 
-        mixtures = []
+        plain_z, mixtures = self.z, []
         for prior_size in MIXTURE_SIZES:
             prior_share = prior_size / (self.size + prior_size)
-            z = self.z * np.sqrt(1 - prior_share)
+            z = plain_z * np.sqrt(1 - prior_share)
             mixtures.append(np.log(4 * prior_share) / 2 + z**2 / 2 + log_ndtr(z))
         return np.asarray(np.logaddexp.reduce(mixtures) - np.log(len(mixtures)))
 

@@ -1,5 +1,6 @@
 """Whether to choose the leading arm, and if not, what would settle it."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -53,9 +54,11 @@ def judge(
     gaps = ranked.mean[leader] - ranked.mean
     reach = (ranked.quantile(0.95) - ranked.quantile(0.05)) / 2
     widest_gap = float((gaps + np.hypot(reach, reach[leader]))[unbeaten].max())
-    if widest_gap < TRIVIAL * _scale(ranked, leader, whole):
+    trivial_gap = TRIVIAL * _scale(ranked, leader, whole)
+    if widest_gap < trivial_gap:
         return Verdict(Outcome.TOO_ALIKE, leader, unbeaten.tolist(), widest_gap=widest_gap)
-    more = _trials_needed(leader, unbeaten, leads, gaps, whole, bar)
+    # A smaller gap need not be proved: by then, the arms would be seen to be too alike.
+    more = _trials_needed(leader, unbeaten, leads, np.maximum(gaps, trivial_gap), whole, bar)
     return Verdict(Outcome.UNDECIDED, leader, unbeaten.tolist(), more_trials=more)
 
 
@@ -74,8 +77,11 @@ def _trials_needed(
     bar = Bar(bar.arms, final=False)
     variances = (noise(whole) + noise(whole)[leader]) / 2
     so_far = whole.arm_trials[[leader, *rivals]].mean()
-    for trials in np.geomspace(max(so_far / 20, 1), MOST_GROWTH * so_far, 100):
+    options = np.geomspace(max(so_far / 20, 1), MOST_GROWTH * so_far, 128)
+
+    def settles(trials: float) -> bool:
         later = (each.extended(trials, gaps, variances) for each in leads)
-        if all(bar.passed_by(each)[rivals].all() for each in later):
-            return float(trials)
-    return None
+        return all(bar.passed_by(each)[rivals].all() for each in later)
+
+    first = bisect_left(options, True, key=settles)
+    return float(options[first]) if first < len(options) else None

@@ -3,7 +3,7 @@
 from math import ceil
 
 from core.advice.advice import Advice
-from core.advice.verdict import FEWEST_REWARDS, Outcome
+from core.advice.verdict import FEWEST_REWARDS, MOST_GROWTH, Outcome
 from core.basics.formatting import counted, listed, number, percent
 
 
@@ -75,8 +75,11 @@ def _if_you_must(advice: Advice) -> str:
 
 def _forecast(advice: Advice) -> str:
     trials, days = advice.verdict.more_trials, advice.more_days
+    in_the_race = {advice.verdict.leader, *advice.verdict.rivals}
+    if starved := [arm for arm in advice.health.barely_shown if arm in in_the_race]:
+        return f"To settle it, give more traffic to {_names(advice, starved)}."
     if trials is None:
-        return "At this gap, no likely amount of traffic would settle it."
+        return f"At this gap, settling it would take over {MOST_GROWTH:,} times the data so far."
     rough = counted(ceil(float(f"{trials:.2g}")), f"more {_unit(advice)}")
     time = f" ({counted(ceil(days), 'day')} at this traffic)" if days else ""
     return f"If the gap holds, about {rough} for each of these arms would settle it{time}."

@@ -82,6 +82,7 @@ def test_no_arm_leads_on_the_prior(control):
     advice = advise(data)
     assert (advice.choice, leader(advice)) == (None, "Old")
     assert advice.p_best[0] < 0.5
+    assert advice_sentence(advice).endswith("give more traffic to New.")
     assert "Barely shown, next to the other arms: New." in notes(data)
 
 
