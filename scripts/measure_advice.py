@@ -1,0 +1,185 @@
+"""Counts how often advice chooses an arm, in simulated tests that are looked at every day.
+
+    python scripts/measure_advice.py [TESTS] [WORD]
+
+runs TESTS tests (2,000 by default) of each case, or of those with WORD in their name. It fails
+if a case misses its target.
+"""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from functools import partial
+from zlib import crc32
+
+import numpy as np
+
+from core.advice.advice import Advice, advise
+from core.basics.arrays import Floats
+from core.data.observations import Codes, Observations, from_counts, from_rewards
+
+VISITORS = 5000
+DAYS = 28
+RISK = 0.05
+Luck = np.random.Generator
+Split = Callable[[int, Advice | None], Sequence[float] | Floats]  # From the day and last advice.
+
+
+def names(arms: int) -> list[str]:
+    return [str(arm) for arm in range(arms)]
+
+
+def dated(data: Observations, day: Codes) -> Observations:
+    dates = [date(2026, 1, 1) + timedelta(index) for index in range(day.max() + 1)]
+    return replace(data, day=day, dates=dates)
+
+
+def conversions(
+    luck: Luck,
+    rates: Sequence[float],
+    split: Split | None = None,
+    drift: tuple[float, float] = (1, 1),
+    lower_is_better: bool = False,
+    visitors: int = VISITORS,
+) -> Iterator[Advice]:
+    """A summary with a row for each arm and day. All rates are multiplied by the `drift`."""
+    arms, advice = len(rates), None
+    trials, successes = np.zeros((2, DAYS, arms))
+    for today, level in enumerate(np.linspace(*drift, DAYS)):
+        shares = np.asarray(split(today, advice) if split else np.ones(arms))
+        shown = luck.multinomial(visitors, shares / shares.sum())
+        trials[today], successes[today] = shown, luck.binomial(shown, level * np.array(rates))
+        day, arm = np.nonzero(trials)
+        data = from_counts(names(arms), arm, trials[day, arm], successes[day, arm])
+        advice = advise(replace(dated(data, day), lower_is_better=lower_is_better))
+        yield advice
+
+
+def next_share(today: int, advice: Advice | None, arms: int = 2) -> Floats:
+    return advice.p_best if advice else np.ones(arms)
+
+
+def final_look(luck: Luck, shares: Sequence[float]) -> Iterator[Advice]:
+    """One look at the end of a test of equal arms."""
+    trials = luck.multinomial(DAYS * VISITORS, np.array(shares) / sum(shares))
+    successes = luck.binomial(trials, 0.03)
+    arms = len(shares)
+    data = from_counts(names(arms), np.arange(arms), trials.astype(float), successes.astype(float))
+    yield advise(data, final=True)
+
+
+def orders(luck: Luck, buyers: Sequence[float], split: Sequence[float]) -> Iterator[Advice]:
+    """Revenue with lognormal orders, summed up by arm and day as a log of it would be."""
+    trials, totals, squares = np.zeros((3, DAYS, 2))
+    for today in range(DAYS):
+        trials[today] = luck.multinomial(VISITORS, split)
+        for arm, shown in enumerate(trials[today]):
+            values = luck.lognormal(3, 1.5, luck.binomial(int(shown), buyers[arm]))
+            totals[today, arm] = values.sum()
+            squares[today, arm] = values @ values - values.sum() ** 2 / shown
+        day, arm_of = cells = np.nonzero(trials)
+        sums = trials[cells], totals[cells], squares[cells]
+        yield advise(dated(Observations(names(2), arm_of, *sums, False, False), day))
+
+
+def returning_users(luck: Luck, rates: Sequence[float]) -> Iterator[Advice]:
+    """A log in which users have ten rows on average, over a week, and rates of their own."""
+    users = DAYS * VISITORS // 10
+    arm = luck.integers(0, 2, users)
+    own_rate = np.minimum(np.array(rates)[arm] * luck.gamma(0.25, 4, users), 1)
+    user = np.repeat(np.arange(users), 1 + luck.poisson(9, users))
+    day = user * DAYS // users + luck.integers(0, 7, len(user))
+    in_time_order = np.argsort(day, kind="stable")
+    user, day = user[in_time_order], day[in_time_order]
+    paid = (luck.random(len(user)) < own_rate[user]).astype(float)
+    for rows in np.searchsorted(day, np.arange(DAYS), side="right"):
+        data = from_rewards(names(2), arm[user[:rows]], paid[:rows])
+        yield advise(replace(dated(data, day[:rows]), user=user[:rows]))
+
+
+@dataclass(frozen=True)
+class Case:
+    """With a `best` arm, it must be chosen in `power` of the tests. Else any choice is false."""
+
+    name: str
+    looks: Callable[[Luck], Iterator[Advice]]
+    best: str | None = None
+    power: float = 0.9
+    days: int = DAYS
+
+    def first_choice(self, luck: Luck) -> str | None:
+        for _, advice in zip(range(self.days), self.looks(luck), strict=False):
+            if advice.choice:
+                return advice.choice
+        return None
+
+    def share(self, tests: int) -> float:
+        """Of tests that end in the right choice or, between equal arms, in any."""
+        luck = np.random.default_rng(crc32(self.name.encode()))
+        choices = [self.first_choice(luck) for _ in range(tests)]
+        hits = choices.count(self.best) if self.best else tests - choices.count(None)
+        return hits / tests
+
+    def is_met_by(self, share: float) -> bool:
+        return share >= self.power if self.best else share <= RISK
+
+
+RISING = (0.85, 1.15)
+TWO, SIX = [0.03] * 2, [0.03] * 6
+CASES = [
+    Case("two equal arms", partial(conversions, rates=TWO)),
+    Case("six equal arms", partial(conversions, rates=SIX)),
+    Case("next share, drifting", partial(conversions, rates=TWO, split=next_share, drift=RISING)),
+    Case("rare orders, 90/10", partial(orders, buyers=[0.01, 0.01], split=[0.9, 0.1])),
+    Case("returning users", partial(returning_users, rates=TWO)),
+    Case("3% against 3.6%", partial(conversions, rates=[0.03, 0.036]), "1", 0.85, days=14),
+    Case("4.5% among five at 3%", partial(conversions, rates=[0.03] * 5 + [0.045]), "5"),
+    Case("1% against 2% buyers", partial(orders, buyers=[0.01, 0.02], split=[0.5, 0.5]), "1"),
+    Case("returning users, doubled rate", partial(returning_users, rates=[0.03, 0.06]), "1"),
+    Case(
+        "next share, six arms, drifting",
+        partial(conversions, rates=SIX, split=partial(next_share, arms=6), drift=RISING),
+    ),
+    Case(
+        "rare clicks, 99/1",
+        partial(conversions, rates=[0.002] * 2, split=lambda day, _: [0.99, 0.01]),
+    ),
+    Case(
+        "a late arm, rates tripling",
+        partial(
+            conversions, rates=[0.03] * 3, split=lambda day, _: [1, 1, day >= 14], drift=(1, 3)
+        ),
+    ),
+    Case(
+        "one arm alone every other day, rates tripling",
+        partial(conversions, rates=TWO, split=lambda day, _: [1, day % 2], drift=(1, 3)),
+    ),
+    Case("20 visitors a day at 50%", partial(conversions, rates=[0.5] * 2, visitors=20)),
+    Case(
+        "lower is better, 3% against 3.6%",
+        partial(conversions, rates=[0.03, 0.036], lower_is_better=True),
+        "0",
+        0.85,
+        days=14,
+    ),
+    Case("final look, six arms", partial(final_look, shares=[1] * 6)),
+    Case("final look, three uneven arms", partial(final_look, shares=[18, 1, 1])),
+]
+
+
+def main(tests: int = 2000, word: str = "") -> int:
+    missed = 0
+    for case in CASES:
+        if word in case.name:
+            share = case.share(tests)
+            error = np.sqrt(share * (1 - share) / tests)
+            target = f"at least {case.power:.0%}" if case.best else f"at most {RISK:.0%}"
+            mark = "ok" if case.is_met_by(share) else "MISSED"
+            print(f"{case.name:46} {share:6.1%} ± {error:.1%}  {target:12}  {mark}", flush=True)
+            missed += not case.is_met_by(share)
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:2]), *sys.argv[2:3]))
