@@ -13,7 +13,7 @@ from core.advice.units import Units, Users, sums
 from core.advice.verdict import Outcome, Verdict, judge
 from core.basics.arrays import Floats, ratio
 from core.basics.problems import InputError
-from core.data.observations import Observations
+from core.data.observations import Codes, Observations
 from core.maths.estimates import Estimates
 from core.maths.posteriors import Beliefs, rate_beliefs
 
@@ -47,10 +47,19 @@ class Advice:
     beliefs: Beliefs | None  # None where the data allows no comparison.
     p_best: Floats
     expected_loss: Floats
-    bar: Bar
-    verdict: Verdict
+    ongoing_verdict: Verdict
+    final_verdict: Verdict
+    final: bool  # Whether the test ran for its planned length, and this is the only look.
     health: Health
     timeline: Timeline | None
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.final_verdict if self.final else self.ongoing_verdict
+
+    @property
+    def evidence_needed(self) -> float:
+        return Bar(int(np.count_nonzero(self.trials)), final=False).evidence
 
     @property
     def means(self) -> Floats:
@@ -86,7 +95,6 @@ class Advice:
 
 
 def advise(data: Observations, final: bool = False) -> Advice:
-    """`final` means that the test ran for its planned length, and this is the only look."""
     arms, trials = len(data.names), data.by_arm(data.trials)
     if not trials.any():
         raise InputError("No arm has any trials yet, so there is nothing to advise on")
@@ -101,24 +109,16 @@ def advise(data: Observations, final: bool = False) -> Advice:
     estimates = _estimates(data, daily, whole)
     if data.is_rate and users and users.are_the_unit:
         estimates = as_trials(estimates, whole, trials)
-    bar = Bar(int((trials > 0).sum()), final)
-    obstacle = _obstacle(bar, daily, whole)
-    beliefs = _beliefs(data, estimates, whole, obstacle)
     shown = np.flatnonzero(trials > 0)
-    if obstacle or not beliefs:
-        verdict = Verdict(obstacle or Outcome.NO_VARIATION, int(shown[0]), shown[1:].tolist())
+    obstacle = _obstacle(len(shown), daily, whole)
+    beliefs = _beliefs(data, estimates, whole, obstacle)
+    if obstacle:
+        ongoing = at_the_end = Verdict(obstacle, int(shown[0]), shown[1:].tolist())
         p_best, expected_loss = np.full(arms, 1 / arms), np.full(arms, np.nan)
     else:
+        assert beliefs
         ranked = beliefs.mirrored() if data.lower_is_better else beliefs
-        order = shown[np.argsort(-ranked.mean[shown], kind="stable")]
-        leader = int(order[0])
-        # Weights undo a bias only over many rows, and days only a bias of time, so both must agree.
-        groupings = [daily, whole] if has_propensities else [daily]
-        leads = [
-            Leads.by_cell(cells, leader, data.lower_is_better).summed(cells.by_arm)
-            for cells in groupings
-        ]
-        verdict = judge(leader, order[1:], leads, ranked, whole, bar)
+        ongoing, at_the_end = _verdicts(data, shown, ranked, daily, whole)
         # Data never makes a rival impossible, though the integration may round it away.
         p_best, expected_loss = np.clip(ranked.p_best, 1e-15, 1 - 1e-15), ranked.expected_loss
     return Advice(
@@ -132,10 +132,11 @@ def advise(data: Observations, final: bool = False) -> Advice:
         beliefs=beliefs,
         p_best=p_best,
         expected_loss=expected_loss,
-        bar=bar,
-        verdict=verdict,
+        ongoing_verdict=ongoing,
+        final_verdict=at_the_end,
+        final=final,
         health=check_health(sums(units.arm, units.trials, arms), daily, has_propensities),
-        timeline=_timeline(data, daily, verdict) if len(data.dates) > 1 else None,
+        timeline=_timeline(data, daily, ongoing) if len(data.dates) > 1 else None,
     )
 
 
@@ -146,9 +147,9 @@ def _estimates(data: Observations, daily: Cells, whole: Cells) -> Estimates:
     return Estimates(found.means.clip(0, 1), found.trials) if data.is_rate else found
 
 
-def _obstacle(bar: Bar, daily: Cells, whole: Cells) -> Outcome | None:
+def _obstacle(arms_shown: int, daily: Cells, whole: Cells) -> Outcome | None:
     """Why no arm can even be said to lead."""
-    if bar.arms == 1:
+    if arms_shown == 1:
         return Outcome.NO_RIVAL
     if not _has_varied(whole):
         return Outcome.NO_VARIATION
@@ -169,6 +170,24 @@ def _beliefs(
     if data.is_rate:
         return rate_beliefs(estimates.totals, estimates.trials)
     return normal_beliefs(estimates, whole) if _has_varied(whole) else None
+
+
+def _verdicts(
+    data: Observations, shown: Codes, ranked: Beliefs, daily: Cells, whole: Cells
+) -> tuple[Verdict, Verdict]:
+    """On a test that is still running, and on one that has reached its planned end."""
+    order = shown[np.argsort(-ranked.mean[shown], kind="stable")]
+    leader, rivals = int(order[0]), order[1:]
+    # Weights undo a bias only over many rows, and days only a bias of time, so both must agree.
+    groupings = [daily] if data.propensity is None else [daily, whole]
+    leads = [
+        Leads.by_cell(cells, leader, data.lower_is_better).summed(cells.by_arm)
+        for cells in groupings
+    ]
+    return (
+        judge(leader, rivals, leads, ranked, whole, Bar(len(shown), final=False)),
+        judge(leader, rivals, leads, ranked, whole, Bar(len(shown), final=True)),
+    )
 
 
 def _timeline(data: Observations, daily: Cells, verdict: Verdict) -> Timeline:

@@ -1,19 +1,109 @@
-"""What the user's data says about each arm."""
+"""What the user's data says about each arm, and how that came about day by day."""
+
+from collections.abc import Callable
+from math import ceil, floor, log, log10
 
 import numpy as np
 
+from core.advice.advice import Advice, Timeline
+from core.basics.arrays import Floats
+from core.basics.formatting import number, percent, shortened
 from core.charts.beliefs import density_marks, leading
-from core.charts.chart import Chart, Dots, Key, categories
+from core.charts.chart import (
+    Axis,
+    Chart,
+    Dots,
+    Key,
+    Line,
+    Mark,
+    Readout,
+    categories,
+    nearest,
+    spanning,
+)
 from core.maths.posteriors import Beliefs
 
+MOST_DOTTED_DAYS = 60
+LEAST_EVIDENCE = 0.01
 
-def advice_chart(names: list[str], beliefs: Beliefs) -> Chart:
-    """The posteriors of the arms that are likeliest to be best."""
-    arms = leading(beliefs.p_best, -1)
+
+def advice_charts(advice: Advice) -> dict[str, Chart]:
+    """Those that the data allows, by a short name."""
+    charts = {}
+    if advice.beliefs:
+        charts["Posteriors"] = _posteriors_chart(advice, advice.beliefs)
+    if timeline := advice.timeline:
+        charts["Daily means"] = _means_chart(advice, timeline)
+        if advice.beliefs and timeline.log_evidence:
+            charts["Evidence"] = _evidence_chart(advice, timeline)
+    return charts
+
+
+def _posteriors_chart(advice: Advice, beliefs: Beliefs) -> Chart:
+    """The arms that are likeliest to be best."""
+    arms = leading(advice.p_best, advice.verdict.leader)
+    arms = arms[advice.trials[arms] > 0]
     shown = beliefs.only(arms)
     y, marks = density_marks(shown, arms, shown.mean)
+    y = Axis(y.label, y.low, y.high, percent=advice.is_rate)
     marks.append(Dots(np.arange(len(arms)), shown.mean, "text", size=6))
-    x = categories("Arm", [names[arm] for arm in arms])
-    return Chart(
-        "What each arm's true mean could be", x, y, marks, notes=[Key("expected", "text", "dot")]
-    )
+    x = categories("Arm", [advice.names[arm] for arm in arms])
+    notes = [Key("expected", "text", "dot")]
+    return Chart("What each true mean could be", x, y, marks, notes=notes)
+
+
+def _means_chart(advice: Advice, timeline: Timeline) -> Chart:
+    title, label = ("Rate by day", "Success rate") if advice.is_rate else ("Mean by day", "Reward")
+    y = spanning(label, *timeline.means.values(), zero=False, percent=advice.is_rate)
+    text = percent if advice.is_rate else number
+    return _daily_chart(title, advice, timeline, y, timeline.means, text)
+
+
+def _evidence_chart(advice: Advice, timeline: Timeline) -> Chart:
+    needed = advice.evidence_needed
+    least, most = LEAST_EVIDENCE, 10.0 ** ceil(log10(needed) + 2)  # Lines beyond follow the edge.
+    evidence = {
+        rival: np.exp(logs.clip(log(least), log(most)))
+        for rival, logs in timeline.log_evidence.items()
+    }
+    values = np.concatenate([*evidence.values(), [1, 2 * needed]])
+    low, high = 10.0 ** floor(log10(values.min())), 10.0 ** ceil(log10(values.max()))
+    y = Axis("Evidence", max(low, least), min(high, most), log=True)
+
+    def text(value: float) -> str:
+        if value >= 0.999 * most:
+            return f"over {number(most)}"
+        return f"under {number(least)}" if value <= 1.001 * least else number(value, 2)
+
+    title = f"Evidence that {shortened(advice.names[advice.verdict.leader], 20)} is better"
+    return _daily_chart(title, advice, timeline, y, evidence, text, needed)
+
+
+def _daily_chart(
+    title: str,
+    advice: Advice,
+    timeline: Timeline,
+    y: Axis,
+    series: dict[int, Floats],
+    text: Callable[[float], str],
+    enough: float | None = None,
+) -> Chart:
+    """A line for each arm in `series`, and one across at the value that is `enough`."""
+    dates, arms = timeline.dates, sorted(series)
+    x = categories("Date", [f"{date.day} {date:%b}" for date in dates])
+    days = np.arange(len(dates))
+    marks: list[Mark] = [Line(days, series[arm], ("arm", arm)) for arm in arms]
+    if len(days) <= MOST_DOTTED_DAYS:
+        marks += [Dots(days, series[arm], ("arm", arm), size=4) for arm in arms]
+    notes = [Key(advice.names[arm], ("arm", arm)) for arm in arms]
+    if enough:
+        marks.append(Line([x.low, x.high], [enough, enough], "text", "guide"))
+        notes.append(Key("enough to choose", "text", "guide"))
+
+    def describe(position: float, _: float) -> Readout:
+        day = nearest(position, len(dates))
+        lines: Readout = [(None, dates[day].isoformat())]
+        lines += [(("arm", arm), f"{advice.names[arm]}: {text(series[arm][day])}") for arm in arms]
+        return lines
+
+    return Chart(title, x, y, marks, notes=notes, describe=describe)

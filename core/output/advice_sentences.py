@@ -45,7 +45,7 @@ def _choice(advice: Advice) -> str:
     rivals = advice.verdict.rivals
     beaten = advice.names[rivals[0]] if len(rivals) == 1 else "every other arm shown"
     claim = "is lower than" if advice.lower_is_better else "beats"
-    if advice.bar.final:
+    if advice.final:
         grounds = "in a two-sided test at 5%, which holds if this is your only look"
     else:
         grounds = "with at most a 5% risk of error, however often you have looked"
@@ -55,7 +55,7 @@ def _choice(advice: Advice) -> str:
 def _undecided(advice: Advice) -> str:
     verdict = advice.verdict
     leader = advice.names[verdict.leader]
-    opening = "No winner" if advice.bar.final else "Keep testing"
+    opening = "No winner" if advice.final else "Keep testing"
     rivals = _names(advice, verdict.rivals)
     if advice.expected_loss[verdict.rivals[0]] == advice.expected_loss[verdict.leader]:
         standing = f"{leader} and {advice.names[verdict.rivals[0]]} are level"

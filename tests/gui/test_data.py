@@ -23,7 +23,7 @@ def test_import_advise_plan_and_save(user, window, answers, tmp_path):
     assert window.player.session.world.names == ["Old", "Red", "New"]
     assert window.isWindowModified()
 
-    user.click("Plan a test")
+    user.click("Plan the rest")
     user.type("Days", 7)
     assert "Old about 3.01%" in window.plan.status.full_text
     assert window.plan.cards[3].chart.x.high == 7
