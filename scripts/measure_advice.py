@@ -57,7 +57,7 @@ def conversions(
 
 
 def next_share(today: int, advice: Advice | None, arms: int = 2) -> Floats:
-    return advice.p_best if advice else np.ones(arms)
+    return advice.next_share if advice else np.ones(arms)
 
 
 def final_look(luck: Luck, shares: Sequence[float]) -> Iterator[Advice]:

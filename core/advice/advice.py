@@ -66,6 +66,12 @@ class Advice:
         return ratio(self.totals, self.trials, np.nan)
 
     @property
+    def next_share(self) -> Floats:
+        """Thompson sampling's, which is the chance of being best. A new arm gets an even share."""
+        is_new = self.trials == 0
+        return np.where(is_new, 1 / len(is_new), self.p_best * (1 - is_new.mean()))
+
+    @property
     def choice(self) -> str | None:
         chosen = self.verdict.outcome is Outcome.CHOOSE
         return self.names[self.verdict.leader] if chosen else None
@@ -81,9 +87,10 @@ class Advice:
 
     @property
     def is_adjusted(self) -> bool:
-        """Whether arms are compared by something other than their plain means."""
-        same = np.isclose(self.estimates.means, self.means, rtol=1e-6, atol=0, equal_nan=True)
-        return not same.all()
+        """Whether arms are compared by something visibly other than their plain means."""
+        same = np.isclose(self.estimates.means, self.means, rtol=0.005, atol=0, equal_nan=True)
+        reordered = np.argsort(self.estimates.means) != np.argsort(self.means)
+        return bool(self.health.split_shifted or reordered.any() or not same.all())
 
     @property
     def more_days(self) -> float | None:
@@ -112,15 +119,19 @@ def advise(data: Observations, final: bool = False) -> Advice:
     shown = np.flatnonzero(trials > 0)
     obstacle = _obstacle(len(shown), daily, whole)
     beliefs = _beliefs(data, estimates, whole, obstacle)
+    # An arm that was never shown has only the prior to go on, so it is left out of the race.
+    p_best, expected_loss = np.zeros(arms), np.full(arms, np.nan)
     if obstacle:
         ongoing = at_the_end = Verdict(obstacle, int(shown[0]), shown[1:].tolist())
-        p_best, expected_loss = np.full(arms, 1 / arms), np.full(arms, np.nan)
+        p_best[shown] = 1 / len(shown)
     else:
         assert beliefs
         ranked = beliefs.mirrored() if data.lower_is_better else beliefs
         ongoing, at_the_end = _verdicts(data, shown, ranked, daily, whole)
+        racing = ranked.only(shown)
         # Data never makes a rival impossible, though the integration may round it away.
-        p_best, expected_loss = np.clip(ranked.p_best, 1e-15, 1 - 1e-15), ranked.expected_loss
+        p_best[shown] = np.clip(racing.p_best, 1e-15, 1 - 1e-15)
+        expected_loss[shown] = racing.expected_loss
     return Advice(
         names=data.names,
         is_rate=data.is_rate,

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.advice.cells import Cells
-from core.basics.arrays import Floats
+from core.basics.arrays import Floats, ratio
 
 ALARM = 0.001  # The chance of doubting a sound split.
 DELIBERATE = 2  # An arm with this many times another's traffic was not meant to be level with it.
@@ -18,7 +19,7 @@ class Health:
     never_shown: list[int]
     barely_shown: list[int]
     split_shifted: bool
-    split_broken: bool
+    broken_split: tuple[int, int] | None  # The arms furthest above and below an even share.
 
 
 def check_health(counts: Floats, daily: Cells, has_propensities: bool) -> Health:
@@ -26,14 +27,22 @@ def check_health(counts: Floats, daily: Cells, has_propensities: bool) -> Health
     shown = counts > 0
     barely = shown & (counts < BARELY * np.median(counts[shown]))
     shifted = not has_propensities and _shifts(daily)
-    broken = not has_propensities and not shifted and _is_nearly_even(counts[shown & ~barely])
+    broken = None if has_propensities or shifted else _broken_split(daily, shown & ~barely)
     return Health(np.flatnonzero(~shown).tolist(), np.flatnonzero(barely).tolist(), shifted, broken)
 
 
-def _is_nearly_even(counts: Floats) -> bool:
-    """Close to even, and yet further from it than chance allows."""
-    misfit = ((counts - counts.mean()) ** 2).sum() / counts.mean()
-    return counts.max() < DELIBERATE * counts.min() and _is_beyond_chance(misfit, len(counts) - 1)
+def _broken_split(daily: Cells, counted: NDArray[np.bool_]) -> tuple[int, int] | None:
+    """Whether the split among each day's arms is close to even, and yet beyond chance."""
+    is_counted = counted[daily.arm].astype(float)
+    even = ratio(daily.on_same_day(daily.trials * is_counted), daily.on_same_day(is_counted))
+    arms = np.flatnonzero(counted)
+    expected = daily.by_arm(even)[arms]
+    fullness = daily.arm_trials[arms] / expected
+    if fullness.max() >= DELIBERATE * fullness.min():
+        return None
+    if not _is_beyond_chance(expected @ (fullness - 1) ** 2, len(arms) - 1):
+        return None
+    return int(arms[fullness.argmax()]), int(arms[fullness.argmin()])
 
 
 def _shifts(daily: Cells) -> bool:

@@ -7,11 +7,12 @@ from types import ModuleType
 import numpy as np
 from numpy.typing import NDArray
 
-from core.basics.arrays import Floats
+from core.basics.arrays import Floats, ratio
 
 NEGLIGIBLE = 1e-9
 CELL_ERROR = 3e-7
 CELL_MASS = 1 / 32
+FEW_ARMS = 3
 QUANTILE_ERROR = 1e-5  # As a share of the tail.
 
 
@@ -200,22 +201,41 @@ def _bisected_quantile(a: Floats, b: Floats, level: float) -> Floats:
     return np.asarray(special.expit(high))
 
 
-def rate_prior(successes: float, trials: float) -> tuple[float, float]:
+def rate_prior(successes: Floats, trials: Floats) -> tuple[float, float]:
     """The a and b of a Beta centred on the rate of all the arms together.
 
-    It is worth one of the rarer outcome. A flat prior would expect a rate of a half, and so
-    put an arm that was hardly shown far ahead of the rest.
+    A flat prior would expect a rate of a half, and so put an arm that was hardly shown far ahead.
     """
-    if 0 < successes < trials:
-        failures = trials - successes
-        rarer = min(successes, failures)
-        return successes / rarer, failures / rarer
-    return 1 + successes, 1 + max(trials - successes, 0)
+    won, lost = float(successes.sum()), float(trials.sum() - successes.sum())
+    if won <= 0 or lost <= 0:
+        return 1 + won, 1 + max(lost, 0)
+    worth = (
+        _prior_worth(successes, trials) if won < lost else _prior_worth(trials - successes, trials)
+    )
+    return worth * won / min(won, lost), worth * lost / min(won, lost)
+
+
+def _prior_worth(rarer: Floats, trials: Floats) -> float:
+    """In counts of the rarer outcome: 1, unless many arms have shown how little they differ.
+
+    A worth of w means that rates vary by about 1 / √w of their mean. The arms' real variation is
+    what their scatter has beyond chance (the method of moments of DerSimonian and Laird).
+    """
+    rate = rarer.sum() / trials.sum()
+    expected = rate * trials
+    telling_arms = np.minimum(expected, 1).sum()
+    if telling_arms <= FEW_ARMS:
+        return 1.0
+    scatter = ratio((rarer - expected) ** 2, expected).sum()
+    by_chance = (np.count_nonzero(trials) - 1) * (1 - rate)
+    variation = (scatter - by_chance) / (expected @ (1 - trials / trials.sum()))
+    # The first few arms are taken to vary widely, so that a chance likeness is not trusted.
+    return float(telling_arms / (FEW_ARMS + (telling_arms - FEW_ARMS) * np.clip(variation, 0, 1)))
 
 
 def rate_beliefs(successes: Floats, trials: Floats) -> BetaBeliefs:
     """What each arm's rate could be, given the counts of all the arms."""
-    a, b = rate_prior(float(successes.sum()), float(trials.sum()))
+    a, b = rate_prior(successes, trials)
     return BetaBeliefs(a + successes, b + np.maximum(trials - successes, 0))
 
 

@@ -20,7 +20,7 @@ def advice_record(advice: Advice) -> Record:
 def arm_records(advice: Advice) -> list[Record]:
     beliefs, unknown = advice.beliefs, np.full(len(advice.names), np.nan)
     lows, highs = (beliefs.quantile(level) if beliefs else unknown for level in (0.025, 0.975))
-    means = advice.means
+    means, next_share = advice.means, advice.next_share
     return [
         {
             "name": name,
@@ -32,8 +32,7 @@ def arm_records(advice: Advice) -> list[Record]:
             "interval": [lows[arm], highs[arm]],
             "p_best": advice.p_best[arm],
             "expected_loss": advice.expected_loss[arm],
-            # Thompson sampling gives each arm exactly its chance of being best.
-            "next_share": advice.p_best[arm],
+            "next_share": next_share[arm],
         }
         for arm, name in enumerate(advice.names)
     ]

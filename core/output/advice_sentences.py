@@ -3,6 +3,7 @@
 from math import ceil
 
 from core.advice.advice import Advice
+from core.advice.leads import RISK
 from core.advice.verdict import FEWEST_REWARDS, MOST_GROWTH, Outcome
 from core.basics.formatting import counted, listed, number, percent
 
@@ -66,10 +67,13 @@ def _undecided(advice: Advice) -> str:
 
 def _if_you_must(advice: Advice) -> str:
     leader = advice.verdict.leader
+    chance = advice.p_best[leader]
+    likely = "over 99.9%" if chance > 0.999 else percent(chance)
+    # So high a chance beside "keep testing" needs a reason.
+    caveat = " (if this were your only look)" if chance >= 1 - RISK and not advice.final else ""
     return (
-        f"If you must pick now, take {advice.names[leader]}: it is "
-        f"{percent(advice.p_best[leader])} likely to be the best, and the expected loss is "
-        f"{_amount(advice, advice.expected_loss[leader])}."
+        f"If you must pick now, take {advice.names[leader]}: it is {likely} likely to be the "
+        f"best{caveat}, and the expected loss is {_amount(advice, advice.expected_loss[leader])}."
     )
 
 
@@ -90,15 +94,15 @@ def advice_notes(advice: Advice) -> list[str]:
     if health.never_shown:
         notes.append(
             f"Never shown, and so left out of the choice: {_names(advice, health.never_shown)}. "
-            "The figures for such an arm come from the prior alone."
+            "Such an arm could still be the best, and gets an even share next."
         )
     if health.barely_shown:
         notes.append(
             f"Barely shown, next to the other arms: {_names(advice, health.barely_shown)}. "
             "The figures for such an arm say little."
         )
-    if health.split_broken:
-        notes.append(_broken_split(advice))
+    if health.broken_split:
+        notes.append(_broken_split(advice, *health.broken_split))
     if health.split_shifted:
         notes.append(
             "The split changed from day to day, so the plain means can mislead. "
@@ -107,12 +111,9 @@ def advice_notes(advice: Advice) -> list[str]:
     return notes + _user_notes(advice)
 
 
-def _broken_split(advice: Advice) -> str:
-    health, units = advice.health, advice.units
-    left_out = {*health.never_shown, *health.barely_shown}
-    arms = sorted(set(range(len(units))) - left_out, key=lambda arm: units[arm])
-    least, most = arms[0], arms[-1]
-    even = "a 50/50" if len(arms) == 2 else "an even"
+def _broken_split(advice: Advice, most: int, least: int) -> str:
+    units = advice.units
+    even = "a 50/50" if (units > 0).sum() == 2 else "an even"
     return (
         f"If this was meant to be {even} split, it is broken: {advice.names[most]} has "
         f"{number(units[most])} {_unit(advice)}s and {advice.names[least]} {number(units[least])}, "
@@ -145,6 +146,8 @@ def _unit(advice: Advice) -> str:
 
 
 def _amount(advice: Advice, gap: float) -> str:
+    if advice.is_rate and gap < 1e-5:
+        return f"{number(1e6 * gap, 2)} in a million trials"
     if advice.is_rate:
         return f"{number(1000 * gap, 2)} in 1,000 trials"
     return f"{number(gap, 2)} a trial"

@@ -73,7 +73,24 @@ def test_an_arm_that_was_never_shown_is_left_out_with_a_note():
     data = counts(A=(0, 0), B=(200, 8000), C=(330, 8000))
     assert advise(data).choice == "C"
     assert "left out of the choice: A." in notes(data)
-    assert leader(advise(counts(A=(0, 0), B=(30, 1000), C=(30, 1000)))) == "B"
+    level = advise(counts(A=(0, 0), B=(30, 1000), C=(30, 1000), D=(0, 0)))
+    assert leader(level) == "B"
+    assert level.p_best == pytest.approx([0, 0.5, 0.5, 0])
+    assert level.next_share == pytest.approx([0.25] * 4)
+
+
+def test_many_small_arms_without_clicks_do_not_take_the_traffic():
+    luck = np.random.default_rng(0)
+    clicks = luck.binomial(500_000, 0.0002 * luck.gamma(16, 1 / 16, 200))
+    large = {f"large {n}": (each, 500_000) for n, each in enumerate(clicks)}
+    advice = advise(counts(**large, **{f"small {n}": (0, 500) for n in range(50)}))
+    # They are a fifth of the arms, and nothing sets them apart from the rest.
+    assert advice.next_share[200:].sum() < 0.4
+
+
+def test_a_late_start_is_not_a_broken_split():
+    pair = {"A": (90, 3000), "B": (90, 3000)}
+    assert "broken" not in notes(daily(pair, *[pair | {"C": (90, 3000)}] * 59, pair))
 
 
 @pytest.mark.parametrize("control", [(150, 100_000), (2, 2000)])
