@@ -40,7 +40,7 @@ def _broken_split(daily: Cells, counted: NDArray[np.bool_]) -> tuple[int, int] |
     fullness = daily.arm_trials[arms] / expected
     if fullness.max() >= DELIBERATE * fullness.min():
         return None
-    if not _is_beyond_chance(expected @ (fullness - 1) ** 2, len(arms) - 1):
+    if not _is_beyond_chance(float(expected @ (fullness - 1) ** 2), len(arms) - 1):
         return None
     return int(arms[fullness.argmax()]), int(arms[fullness.argmin()])
 

@@ -33,7 +33,7 @@ def show_advice(window: QWidget, advice: Advice, plan_wanted: Callable[[], None]
     charts = _charts(advice)
     table = frame(column(_table(advice), margin=4), "card")
     terms = label(TERMS, "muted", wrap=True)
-    body = column(sentence, *notes, final, charts, table, terms, spacing=8, grow=charts)
+    body = column(sentence, *notes, row(final, None), charts, table, terms, spacing=8, grow=charts)
     plan = button(
         "Plan the rest",
         "Would a bandit serve you better than an even split from here on?",

@@ -38,4 +38,4 @@ def test_dates_bring_the_rates_and_the_evidence_by_day(window):
     against_old, enough = (mark for mark in evidence.marks if isinstance(mark, Line))
     chosen = [advise(daily(*days[:count])).choice == "New" for count in range(1, 11)]
     assert (against_old.y >= enough.y[0]).tolist() == chosen
-    assert chosen[-1] and not chosen[0]
+    assert (chosen[0], chosen[-1]) == (False, True)
