@@ -44,6 +44,7 @@ class Bounds:
     estimate: str
     upper: str = ""
     lower: str = ""
+    retired: str = ""  # A term that is 1 for the arms that it will never pull again.
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,15 @@ class Posteriors:
 
 
 Picture = Bounds | Chances | Heights | Posteriors
+
+
+@dataclass(frozen=True)
+class CoinToss:
+    """The policy's `coin` is set against the number named `threshold`. The words say what for."""
+
+    threshold: str
+    under: str
+    over: str
 
 
 class Policy(Rule):
@@ -96,6 +106,7 @@ class Policy(Rule):
     # What `score` returns: first the score itself.
     terms: ClassVar[tuple[Term, ...]]
     beliefs: ClassVar[Picture]
+    coin_toss: ClassVar[CoinToss | None] = None
     # Templates over `arm`, and over the names that the formula may use.
     sentences: ClassVar[dict[Reason, str]] = {}
 

@@ -6,7 +6,7 @@ from math import inf, log, sqrt
 from core.maths.luck import split, uniform
 from core.maths.parameters import Number, Whole
 from core.native.compiled import ARMS, Field
-from core.policies.base import MEAN, Bounds, Policy, Term
+from core.policies.base import MEAN, Bounds, CoinToss, Policy, Term
 from core.policies.bayesian import PosteriorSampler
 from core.policies.run import Event, Reason
 
@@ -79,7 +79,7 @@ class SuccessiveElimination(Eliminating):
         Term("lower", "The least that it can plausibly pay"),
         Term("out", "1 once it has been eliminated"),
     )
-    beliefs = Bounds("mean", "upper", "lower")
+    beliefs = Bounds("mean", "upper", "lower", retired="out")
     sentences = {
         Reason.TURN: "The bounds of {survivors} arms still overlap, so it pulls those in turn. "
         "It was the turn of {arm}.",
@@ -129,7 +129,7 @@ class SequentialHalving(Eliminating):
         Term("mean", "The average reward in its latest phase", stacked=True),
         Term("out", "1 once it has been eliminated"),
     )
-    beliefs = Bounds("mean")
+    beliefs = Bounds("mean", retired="out")
     sentences = {
         Reason.TURN: "In phase {phase} of {phases} it pulls the {survivors} surviving arms in "
         "turn, and it was the turn of {arm}.",
@@ -181,6 +181,7 @@ class TopTwoThompson(PosteriorSampler):
     redrawn = Field(int)
 
     formula = (*PosteriorSampler.formula, "challenge = coin >= leader_share")
+    coin_toss = CoinToss("leader_share", under="winner", over="challenger")
     sentences = PosteriorSampler.sentences | {
         Reason.CHALLENGER: "{winner} drew the largest, but the coin ({coin}) called for a "
         "challenger. {arm} {how}."

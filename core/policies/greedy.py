@@ -9,7 +9,7 @@ from core.basics.arrays import Floats
 from core.maths.luck import below, uniform
 from core.maths.parameters import Number
 from core.native.compiled import Field
-from core.policies.base import Chances, Policy, Term
+from core.policies.base import Bounds, CoinToss, Policy, Term
 from core.policies.run import Reason
 from core.world.values import Values
 from core.world.world import World
@@ -28,7 +28,8 @@ class Greedy(Policy):
 
     formula: ClassVar[tuple[str, ...]] = ("coin = Uniform(0, 1)", "explore = coin < epsilon")
     terms = (Term("estimate", "What it expects the arm to pay", stacked=True),)
-    beliefs = Chances()
+    beliefs = Bounds("estimate")
+    coin_toss = CoinToss("epsilon", under="explore", over="exploit")
     sentences = {
         Reason.TOP_SCORE: "The coin ({coin}) was not under ε = {epsilon}, so it exploited: "
         "{arm} had the best estimate, {estimate}.",
