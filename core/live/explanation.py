@@ -50,14 +50,28 @@ class Explanation:
 
     @cached_property
     def terms(self) -> dict[str, Floats]:
-        return {t.name: row for t, row in zip(self.kind.terms, self.term_rows, strict=True)}
+        return self._named(self.term_rows)
+
+    @cached_property
+    def next_terms(self) -> dict[str, Floats]:
+        return self._named(self.next_term_rows)
 
     @cached_property
     def posteriors(self) -> Beliefs | None:
+        return self._posteriors(self.terms)
+
+    @cached_property
+    def next_posteriors(self) -> Beliefs | None:
+        return self._posteriors(self.next_terms)
+
+    def _named(self, rows: Floats) -> dict[str, Floats]:
+        return {term.name: row for term, row in zip(self.kind.terms, rows, strict=True)}
+
+    def _posteriors(self, terms: dict[str, Floats]) -> Beliefs | None:
         beliefs = self.kind.beliefs
         if not isinstance(beliefs, Posteriors):
             return None
-        return FAMILIES[beliefs.family](*(self.terms[name] for name in beliefs.parameters))
+        return FAMILIES[beliefs.family](*(terms[name] for name in beliefs.parameters))
 
     def values(self, arm: int) -> dict[str, float]:
         """Every number that the formula may name, for one arm."""

@@ -1,6 +1,8 @@
 """All the policies of one run, under one cursor, advanced a few milliseconds at a time."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
 from time import perf_counter
 
 from core.engine.branch import Branch
@@ -9,12 +11,20 @@ from core.experiment.model import Experiment
 from core.live.breakpoints import Breakpoint, Stop
 from core.live.track import Track, check_room
 from core.policies.contender import Contender
+from core.world.distributions import Bernoulli
 
 # A stride is the number of rounds played between two looks at the clock.
 FIRST_STRIDE = 32
 SHORTEST_BACKWARD_STRIDE = 1024  # Going backward, each stride first pays for a replay.
 LONGEST_STRIDE = 32_768
 STRIDE_SECONDS = 0.003
+
+
+def without_oracles(experiment: Experiment) -> Experiment:
+    """A policy that sees the truth would give it away with its first pull."""
+    policies = tuple(each for each in experiment.policies if not each.kind.sees_truth)
+    branches = tuple(each for each in experiment.branches if not each.policy.kind.sees_truth)
+    return replace(experiment, policies=policies, branches=branches)
 
 
 class Session:
@@ -72,6 +82,13 @@ class Session:
             if track.failure:  # An original comes before its branches, and its failure counts.
                 failures.setdefault(track.policy.entry, track.failure)
         return failures
+
+    @cached_property
+    def pays_wins(self) -> bool:
+        """Whether every reward is 0 or 1."""
+        if all(arm.kind is Bernoulli for arm in self.world.arms):
+            return True
+        return self.world.conversion_rates() is not None
 
     @property
     def busy(self) -> bool:
