@@ -1,0 +1,125 @@
+"""What the stage shows of one round, as plain data. Arrays have an entry for each machine."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from core.basics.arrays import Floats
+from core.charts.chart import Axis, Key, Readout
+from core.charts.palette import Ink
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Shift(Generic[T]):
+    """Something as it was when the round began, and as the round left it."""
+
+    before: T
+    after: T
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """What is believed of each machine. NaN stands for nothing, and ∞ for no limit.
+
+    A column rises to the estimate, and the doubt reaches from `lows` to `highs`. Where the doubt
+    is a density, `widths` holds its outline from low to high: a row a machine, from 0 to 1.
+    """
+
+    estimates: Floats
+    lows: Floats
+    highs: Floats
+    widths: Floats | None = None
+
+
+@dataclass(frozen=True)
+class Sky:
+    """All that stands above the machines. `marks` are the numbers by which the policy chose."""
+
+    axis: Axis
+    outlook: Shift[Outlook]
+    keys: Sequence[Key]
+    marks: Floats | None = None
+    marks_are_drawn: bool = False  # At random, so they are seen to fall and land.
+    winning_mark: float | None = None  # Set if the highest mark decided the round.
+    truth: Floats | None = None
+
+
+@dataclass(frozen=True)
+class Piles:
+    """The rewards that a player remembers. `wins` is None unless each reward is 0 or 1.
+
+    `tallies` has a list of texts for each way of writing them, from the fullest to the shortest.
+    """
+
+    counts: Floats
+    wins: Floats | None
+    tallies: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Machine:
+    name: str
+    ink: Ink
+    best: bool = False
+    retired: bool = False
+
+
+@dataclass(frozen=True)
+class Marker:
+    """A player, and the machine at which it stands: None before its first pull."""
+
+    name: str
+    ink: Ink
+    place: Shift[int | None]
+    total: str
+    story: str
+    chosen: bool = False
+    hollow: bool = False  # A branch, which has its original's colour.
+
+
+@dataclass(frozen=True)
+class Zone:
+    name: str
+    share: float
+    ink: Ink
+
+
+@dataclass(frozen=True)
+class Toss:
+    """A coin that lands on a line from 0 to 1, in one of the zones that divide it."""
+
+    zones: Sequence[Zone]
+    value: float | None
+
+
+@dataclass(frozen=True)
+class Pull:
+    machine: int
+    reward: str
+    won: bool
+
+
+@dataclass(frozen=True)
+class Caption:
+    """`choice` is added once the arm is chosen, and `outcome` once it has paid."""
+
+    subject: str
+    choice: str = ""
+    outcome: str = ""
+    clock: str = ""
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Without a `pull`, it is a summary, in which nothing happens."""
+
+    caption: Caption
+    machines: Sequence[Machine]
+    sky: Sky
+    piles: Shift[Piles]
+    markers: Sequence[Marker]
+    describe: Callable[[int], Readout]
+    toss: Toss | None = None
+    pull: Pull | None = None

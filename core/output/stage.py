@@ -1,0 +1,33 @@
+"""The stage's scenes, with their captions."""
+
+from core.basics.formatting import number
+from core.charts.scene import Caption, Scene
+from core.charts.stage import arms_per_machine, round_scene
+from core.live.explanation import Explanation
+from core.live.session import Session
+from core.live.track import Track
+from core.output.explanations import reason_word
+
+
+def live_scene(session: Session, track: Track, *, show_truth: bool, in_detail: bool) -> Scene:
+    why = track.explain(session.cursor)
+    caption = _caption(track, why, session.cursor, in_detail)
+    return round_scene(session, track, why, caption, show_truth=show_truth, in_detail=in_detail)
+
+
+def _caption(track: Track, why: Explanation, round: int, in_detail: bool) -> Caption:
+    world, clock = why.world, f"Round {round:,}"
+    if round == 0:
+        return Caption(track.name, "is about to choose its first arm.")
+    if why.failure:
+        return Caption(track.name, "has stopped.", clock=clock)
+    if not in_detail:
+        group = arms_per_machine(len(world.arms))
+        if group > 1:
+            return Caption(track.name, f"so far: the most pulled of each {group} arms.", "", clock)
+        return Caption(track.name, "so far. Each policy stands at its most pulled arm.", "", clock)
+    choice = f"pulls {world.names[why.arm]} ({reason_word(why.kind, why.row)})"
+    outcome = f"and gets {number(why.row['reward'])}"
+    if world.late:
+        outcome += f", unknown to it until round {world.usable_from(round):,}"
+    return Caption(track.name, choice, f"{outcome}.", clock)
