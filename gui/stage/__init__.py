@@ -1,0 +1,1 @@
+"""Paints the scenes of core/charts/scene.py, and moves them."""
