@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QTabWidget
 
+from core.basics.formatting import shortened
 from core.charts.chart import Key
 from core.charts.live import track_key
 from core.live.explanation import Explanation
 from core.live.session import Session
+from core.live.track import Track
 from core.output.explanations import reason_word
 from core.output.tables import Cell, Grid
 from gui.live.history import HistoryPanel
@@ -20,15 +23,17 @@ from gui.live.why import WhyPanel
 from gui.widgets.controls import column, label, styled
 from gui.widgets.table import Table
 
+NARROWEST, ROOMY = 21, 29  # Widths, in lines of text.
+
 
 class Inspector(QFrame):
     def __init__(self, player: Player, actions: Mapping[str, QAction]) -> None:
         super().__init__()
-        styled(self, "card").setMinimumWidth(330)
+        styled(self, "card")
         self.player = player
         self.title = label("This round", "title")
         self.title.setContentsMargins(5, 0, 0, 0)
-        self.policies = Table("This round, for each policy")
+        self.policies = Table("Scoreboard")
         self.policies.setToolTip("Click a policy to see why it chose as it did")
         self.policies.chosen.connect(self.choose)
         self.why = WhyPanel(player)
@@ -66,26 +71,43 @@ class Inspector(QFrame):
         if (session := self.player.session) and index < len(session.tracks):
             self.player.choose(session.tracks[index])
 
+    def minimumSizeHint(self) -> QSize:
+        em = self.fontMetrics().height()
+        return QSize(max(NARROWEST * em, self.tabs.tabBar().sizeHint().width() + 2), 16 * em)
+
     def show_round(self, session: Session) -> None:
-        rows: list[list[Cell]] = []
-        arms = []
-        for track in session.tracks:
-            row = track.row(session.cursor)
-            arm = int(row["arm"])
-            reason = reason_word(track.policy.kind, row) if session.cursor else ""
-            if arm < 0:
-                rows.append([track.name, "", reason, row["reward"] if session.cursor else ""])
-                arms.append(Key("", "line", "box"))
-            else:
-                rows.append([track.name, session.world.names[arm], reason, row["reward"]])
-                arms.append(Key("", ("arm", arm), "box"))
+        """The scoreboard. A wider one has more columns, and a lower one fewer rows in sight."""
+        em = self.fontMetrics().height()
+        header = ["policy", "arm", "why", "total"]
+        if self.width() > ROOMY * em:
+            header.insert(3, "paid")
+            if self.player.show_truth:
+                header.append("regret")
+        scores = [_scores(session, track) for track in session.tracks]
+        rows = [[score[name] for name in header] for score in scores]
+        pulled = [int(track.row(session.cursor)["arm"]) for track in session.tracks]
+        arms = [Key("", ("arm", arm) if arm >= 0 else "line", "box") for arm in pulled]
         chosen = session.tracks.index(self.player.track) if self.player.track else -1
         keys = {0: [track_key(track) for track in session.tracks], 1: arms}
-        self.policies.show_grid(Grid(["policy", "arm", "why", "paid"], rows), keys, chosen)
-        self.policies.fit_height(7)
+        self.policies.show_grid(Grid(header, rows), keys, chosen)
+        self.policies.fit_height(max(3, self.height() // (6 * em)))
         self.title.setText(f"Round {session.cursor:,}" if session.cursor else "Before round 1")
 
     def show_explanation(self, why: Explanation) -> None:
         panel = self.tabs.currentWidget()
         if isinstance(panel, WhyPanel | MatchingPanel | HistoryPanel | WhatIfPanel):
             panel.show_explanation(why)
+
+
+def _scores(session: Session, track: Track) -> dict[str, Cell]:
+    now = track.row(session.cursor)
+    latest = track.row(min(session.cursor, track.end))  # A rule that has failed keeps its totals.
+    started, arm = session.cursor > 0, int(now["arm"])
+    return {
+        "policy": track.name,
+        "arm": shortened(session.world.names[arm], 8) if arm >= 0 else "",
+        "why": reason_word(track.policy.kind, now) if started else "",
+        "paid": now["reward"] if started else "",
+        "total": latest["earned"],
+        "regret": latest["regret"],
+    }

@@ -10,7 +10,8 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from core.basics import limits
 from core.basics.problems import InputError
 from core.live.breakpoints import Breakpoint
-from core.live.session import Session
+from core.live.pace import WATCHABLE_SPEED, gathering_speed
+from core.live.session import Session, without_oracles
 from core.live.track import Track
 from gui.model import Model
 
@@ -38,13 +39,16 @@ class Player(QObject):
         self.model = model
         self.session: Session | None = None
         self.run = 1
-        self.speed = 100.0
+        self.speed: float | None = None  # In rounds a second. Unless one is chosen, it grows.
         self.playing = False
+        self.round_by_round = False  # Whether the latest move was Play or a step, not a jump.
+        self.animated = True
         self.show_truth = True
         self.refusal = ""
         self.breakpoints: Sequence[Breakpoint] = ()
         self._chosen = Identity(0)
         self._owed = 0.0
+        self._played_from = 0
         self._last_tick = self._last_frame = 0.0
         self._shown = (0, 0)
         self._timer = QTimer(self, interval=FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
@@ -61,6 +65,20 @@ class Player(QObject):
     @property
     def active(self) -> bool:
         return self._timer.isActive()
+
+    @property
+    def pace(self) -> float:
+        """The speed of Play just now."""
+        if self.speed is not None:
+            return self.speed
+        return gathering_speed(self.session.cursor - self._played_from if self.session else 0)
+
+    @property
+    def hurried(self) -> bool:
+        """Whether rounds are passing too fast to be watched one by one."""
+        if self.playing:
+            return self.pace > WATCHABLE_SPEED
+        return bool(self.session and self.session.cursor != self.session.goal)
 
     @property
     def track(self) -> Track | None:
@@ -93,6 +111,10 @@ class Player(QObject):
 
     def set_truth_shown(self, shown: bool) -> None:
         self.show_truth = shown
+        self._rebuild()
+
+    def set_animated(self, animated: bool) -> None:
+        self.animated = animated
         self.moved.emit()
 
     def toggle(self) -> None:
@@ -101,7 +123,8 @@ class Player(QObject):
         elif self.session and self.ready:
             if self.session.cursor == self.session.world.rounds:
                 self.session.reset()
-            self.playing, self._owed = True, 1.0
+            self.playing = self.round_by_round = True
+            self._owed, self._played_from = 1.0, self.session.cursor
             self._start()
 
     def pause(self) -> None:
@@ -113,11 +136,14 @@ class Player(QObject):
 
     def step(self, rounds: int) -> None:
         if self.session:
-            self.seek((self.session.cursor if self.playing else self.session.goal) + rounds)
+            start = self.session.cursor if self.playing else self.session.goal
+            self.seek(start + rounds, stepping=abs(rounds) == 1)
 
-    def seek(self, round: int, breakpoints: Sequence[Breakpoint] = ()) -> None:
+    def seek(
+        self, round: int, breakpoints: Sequence[Breakpoint] = (), *, stepping: bool = False
+    ) -> None:
         if self.session and self.ready:
-            self.playing = False
+            self.playing, self.round_by_round = False, stepping
             self.session.go(round, breakpoints)
             self._start()
 
@@ -131,6 +157,7 @@ class Player(QObject):
     def reset(self) -> None:
         if self.session:
             self.session.reset()
+        self.round_by_round = False
         self.pause()
 
     def tick(self) -> None:
@@ -158,17 +185,18 @@ class Player(QObject):
             self.moved.emit()
 
     def _rounds_due(self, session: Session, now: float) -> int:
-        if math.isinf(self.speed):
+        if math.isinf(self.pace):
             return session.world.rounds
         # Time lost to a slow frame is not made up, or playing would never catch up.
-        self._owed += self.speed * min(now - self._last_tick, LONGEST_TICK_SECONDS)
+        self._owed += self.pace * min(now - self._last_tick, LONGEST_TICK_SECONDS)
         rounds = int(self._owed)
         self._owed -= rounds
         return rounds
 
-    def set_speed(self, speed: float) -> None:
+    def set_speed(self, speed: float | None) -> None:
         self.speed = speed
         if self.playing and self.session:
+            self._played_from = self.session.cursor
             self.session.go(self.session.cursor)
 
     def _announce_tracks(self) -> None:
@@ -194,6 +222,8 @@ class Player(QObject):
         """After an edit, the new run plays up to where the old one stood."""
         old, experiment = self.session, self.model.experiment
         self.refusal = ""
+        if experiment and not self.show_truth:
+            experiment = without_oracles(experiment)
         try:
             if experiment:
                 self.session = Session(experiment, self.run, old)

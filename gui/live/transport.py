@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame
 
 from core.basics import limits
-from core.basics.formatting import counted
+from core.basics.formatting import number
 from core.experiment.schema import RUN
 from core.maths.parameters import Whole
 from gui.live.player import Player
@@ -15,7 +15,7 @@ from gui.theme import icon
 from gui.widgets.controls import Slider, action_button, check_box, column, label, row, styled
 from gui.widgets.typed import TypedEdit
 
-SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 10_000, 100_000, math.inf)
+SPEEDS = (None, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 10_000, 100_000, math.inf)
 ROUND = Whole(0, "The round to show", low=0, high=limits.ROUNDS)
 
 
@@ -37,22 +37,31 @@ class Transport(QFrame):
         self.round.entered.connect(self._go_to_round)
         self.total = label(role="muted")
         self.speed = Slider("Speed", len(SPEEDS) - 1)
-        self.speed.setFixedWidth(120)
+        em = self.fontMetrics().height()
+        self.speed.setFixedWidth(6 * em)
         self.speed_text = label(role="muted")
         self.speed_text.setFixedWidth(self.fontMetrics().horizontalAdvance("100,000 rounds/s") + 4)
         self.speed.valueChanged.connect(self._set_speed)
-        self.speed.setValue(SPEEDS.index(player.speed))
+        self.animated = check_box(
+            "Animate", "Act out slow rounds on the stage", self._toggle_animation, True
+        )
         self.run = TypedEdit("Run", RUN, 64)
         self.run.entered.connect(self._go_to_run)
         self.truth = check_box(
-            "Show true means", "Show what the policies cannot know", self._toggle_truth, True
+            "Show true means",
+            "Show what the policies cannot know, and the regret",
+            self._toggle_truth,
+            True,
         )
 
         order = ("reset", "back", "play", "step", "step_10", "step_100", "end")
         keys = row(*(self.buttons[key] for key in order), spacing=1)
-        position = row(keys, self.scrubber, self.round, self.total, spacing=8, grow=self.scrubber)
+        self.why = check_box("Why", "Show the scoreboard and the panels that explain a round")
+        place = self.scrubber, self.round, self.total
+        position = row(keys, *place, self.why, spacing=8, grow=self.scrubber)
         speed = label("Speed", "muted"), self.speed, self.speed_text
-        options = row(*speed, None, self.truth, None, label("Run", "muted"), self.run, spacing=8)
+        run = label("Run", "muted"), self.run
+        options = row(*speed, None, self.animated, self.truth, None, *run, spacing=8)
         options.setContentsMargins(4, 0, 0, 0)
         self.setLayout(layout := column(position, options, spacing=3))
         layout.setContentsMargins(8, 6, 10, 6)
@@ -69,6 +78,10 @@ class Transport(QFrame):
             control.setEnabled(player.ready)
         self.run.show_value(player.run)
         self.truth.setChecked(player.show_truth)
+        self.animated.setChecked(player.animated)
+        if player.speed in SPEEDS:
+            self.speed.show_value(SPEEDS.index(player.speed))
+        self.speed_text.setText(_speed_text(player.speed))
         if session:
             self.scrubber.blockSignals(True)
             self.scrubber.setMaximum(session.world.rounds)
@@ -88,11 +101,19 @@ class Transport(QFrame):
         self.refresh()
 
     def _set_speed(self, index: int) -> None:
-        speed = SPEEDS[index]
-        self.player.set_speed(speed)
-        self.speed_text.setText(
-            "full speed" if math.isinf(speed) else f"{counted(int(speed), 'round')}/s"
-        )
+        self.player.set_speed(SPEEDS[index])
+        self.refresh()
+
+    def _toggle_animation(self) -> None:
+        self.player.set_animated(self.animated.isChecked())
 
     def _toggle_truth(self) -> None:
         self.player.set_truth_shown(self.truth.isChecked())
+
+
+def _speed_text(speed: float | None) -> str:
+    if speed is None:
+        return "gathers pace"
+    if math.isinf(speed):
+        return "full speed"
+    return "1 round/s" if speed == 1 else f"{number(speed)} rounds/s"

@@ -3,25 +3,29 @@
 from collections import deque
 from collections.abc import Callable, Mapping
 
-from PySide6.QtGui import QAction, QShowEvent
-from PySide6.QtWidgets import QFrame, QGridLayout
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtGui import QAction, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QWidget
 
 from core.charts import live
-from core.charts.beliefs import beliefs_chart
 from core.live.session import Session
 from core.live.track import Track
 from core.output.explanations import stop_sentence
 from gui.live.inspector import Inspector
-from gui.live.player import Player
+from gui.live.player import FRAME_MILLISECONDS, Player
+from gui.live.stage import StageCard
 from gui.live.transport import Transport
 from gui.plots.card import ChartCard
 from gui.widgets.banner import Banner
-from gui.widgets.controls import Select, column, frame
+from gui.widgets.controls import Select, column, frame, label, row
 from gui.widgets.legend import Legend
 from gui.widgets.splitter import Splitter
 
-READABLE_SPEED = 10
 FEW_TRACKS = 10
+# Sizes, in lines of text. A narrower view shows the plots or the inspector, and a lower one
+# goes without the strip of choices.
+ROOMY_WIDTH, ROOMY_HEIGHT = 62, 42
+SMALLEST = QSize(40, 28)
 Refresher = Callable[[Session, Track], object]
 
 
@@ -31,69 +35,125 @@ class LiveView(QFrame):
         self.player = player
         self.transport = Transport(player, actions)
         self.notice = Banner(closable=False)
+        self.stage = StageCard(player)
         self.inspector = Inspector(player, actions)
-        self.legend = Legend(lines=3, ink="text")
+        self.legend = Legend(lines=2, ink="text")
+        self._make_plots()
+        self._lay_out()
+
+        self._curves: deque[Refresher] = deque([self._show_reward, self._show_regret])
+        self._panels: deque[Refresher] = deque(
+            [
+                self._show_round,
+                self._show_panel,
+                self._show_pulls,
+                self._show_choices,
+                self.stage.show_round,
+            ]
+        )
+        self._stale_curves = self._stale_panels = 0
+        self._next_frame = QTimer(self, singleShot=True)
+        self._next_frame.timeout.connect(self._refresh_some)
+
         self.legend.clicked.connect(self.inspector.choose)
+        self.stage.view.marker_clicked.connect(self.inspector.choose)
+        self.transport.why.clicked.connect(self.refresh)
+        self._sides.splitterMoved.connect(self.refresh)
+        player.moved.connect(self.refresh)
+        player.model.edited.connect(self._show_notice)
+
+    def _make_plots(self) -> None:
         self.reward_mode = Select("Total or average reward", ["Total", "Average"], self.refresh)
         self.arms_mode = Select("Pulls or true means", ["Pulls", "True means"], self.refresh)
-        self.reward, self.regret = ChartCard("Reward", self.reward_mode), ChartCard("Regret")
-        self.pulls, self.beliefs = ChartCard("Pulls per arm", self.arms_mode), ChartCard("Beliefs")
+        self.reward = ChartCard("Reward", self.reward_mode)
+        self.regret = ChartCard("Regret")
+        self.pulls = ChartCard("Pulls per arm", self.arms_mode)
         self.choices = ChartCard("Choices", flat=True)
         for card in (self.reward, self.regret, self.pulls, self.choices):
-            card.view.picked.connect(player.seek)
+            card.view.picked.connect(self.player.seek)
         self.hints = [
             self.reward.add_hint("Play to see what each policy earns."),
             self.regret.add_hint("Play to see what each policy loses."),
             self.choices.add_hint("Play to see each round's choice."),
         ]
         self.pulls_hint = self.pulls.add_hint("Play to see where the pulls go.")
+        hidden = label("Hidden, as it would give the true means away.", "muted", wrap=True)
+        self.hidden_regret = frame(column(label("Regret", "title"), hidden, None, margin=8), "card")
 
-        grid = QGridLayout()
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(8)
-        for index, card in enumerate((self.reward, self.regret, self.pulls, self.beliefs)):
-            grid.addWidget(card, *divmod(index, 2))
-            grid.setRowStretch(index // 2, 1)
-            grid.setColumnStretch(index % 2, 1)
-        self.plots = Splitter("plots", {frame(grid): 460, self.choices: 130}, stacked=True)
-        layout = column(self.transport, self.notice, self.legend, self.plots, grow=self.plots)
-        layout.addStretch()
-        centre = frame(layout)
-        self.setLayout(column(Splitter("live", {centre: 690, self.inspector: 340})))
+    def _lay_out(self) -> None:
+        cards = row(spacing=8)
+        for card in (self.reward, self.regret, self.hidden_regret, self.pulls):
+            card.setMinimumWidth(1)  # They share the row equally, whatever their titles need.
+            cards.addWidget(card, 1)
+        self.plots = frame(cards)
+        panes: dict[QWidget, int] = {self.stage: 300, self.plots: 190, self.choices: 124}
+        self._rows = Splitter("stage", panes, stacked=True, steady=self.choices)
+        self._centre = column(self.transport, self.notice, self._rows, self.legend, grow=self._rows)
+        self._centre.addStretch()
+        self._sides = Splitter("live", {frame(self._centre): 690, self.inspector: 340})
+        self._whole = column(self._sides, grow=self._sides)
+        self.setLayout(self._whole)
 
-        self._curves: deque[Refresher] = deque([self._show_reward, self._show_regret])
-        self._panels: deque[Refresher] = deque(
-            [
-                self._show_pulls,
-                self._show_beliefs,
-                self._show_choices,
-                self._show_round,
-                self._show_panel,
-            ]
-        )
-        player.moved.connect(self.refresh)
-        player.model.edited.connect(self._show_notice)
+    def minimumSizeHint(self) -> QSize:
+        """Less than its parts need when all are shown, since some fold away as it shrinks."""
+        return SMALLEST * self.fontMetrics().height()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
+
     def refresh(self) -> None:
-        """In fast play the panels take turns, and with many policies so do the curves."""
         if not self.isVisible():
             return
         player, session, track = self.player, self.player.session, self.player.track
         self._show_notice()
-        for part in (self.plots, self.inspector, self.legend):
-            part.setVisible(bool(track))
+        self._show_parts(has_track=bool(track))
         if not (session and track):
             return
         self.legend.show_keys([live.track_key(each) for each in session.tracks])
         for hint in self.hints:
             hint.setVisible(not session.played)
-        hurried = player.active and (session.busy or player.speed > READABLE_SPEED)
-        crowded = hurried and len(session.tracks) > FEW_TRACKS
-        _take_turns(self._curves, 1 if crowded else len(self._curves), session, track)
-        _take_turns(self._panels, 1 if hurried else len(self._panels), session, track)
+        if not player.hurried:
+            self.stage.show_round(session, track)
+        self._stale_curves, self._stale_panels = len(self._curves), len(self._panels)
+        self._refresh_some()
+
+    def _refresh_some(self) -> None:
+        """While rounds pass, the panels take a frame each; with many policies, so do the curves."""
+        session, track = self.player.session, self.player.track
+        if not (session and track):
+            return
+        curves, panels = self._stale_curves, self._stale_panels
+        if self.player.active:
+            panels = min(panels, 1)
+            if len(session.tracks) > FEW_TRACKS:
+                curves = min(curves, 1)
+        self._stale_curves -= curves
+        self._stale_panels -= panels
+        _take_turns(self._curves, curves, session, track)
+        _take_turns(self._panels, panels, session, track)
+        if self._stale_curves or self._stale_panels:
+            # Longer than a frame, so that in fast play the player's own tick comes first.
+            self._next_frame.start(FRAME_MILLISECONDS * 3 // 2)
+
+    def _show_parts(self, has_track: bool) -> None:
+        em = self.fontMetrics().height()
+        narrow, low = self.width() < ROOMY_WIDTH * em, self.height() < ROOMY_HEIGHT * em
+        explaining = not narrow or self.transport.why.isChecked()
+        plotting = not (narrow and explaining)
+        holder = self._whole if narrow else self._centre
+        if holder.indexOf(self.transport) < 0:
+            holder.insertWidget(0, self.transport)
+        self.transport.why.setVisible(narrow)
+        self._rows.setVisible(has_track)
+        self.inspector.setVisible(has_track and explaining)
+        self.legend.setVisible(has_track and not explaining)
+        self.plots.setVisible(plotting)
+        self.choices.setVisible(plotting and not low)
+        self.regret.setVisible(self.player.show_truth)
+        self.hidden_regret.setVisible(not self.player.show_truth)
 
     def _show_notice(self) -> None:
         player, session = self.player, self.player.session
@@ -113,7 +173,8 @@ class LiveView(QFrame):
         self.reward.show_chart(live.reward_chart(session, average, self.player.show_truth))
 
     def _show_regret(self, session: Session, track: Track) -> None:
-        self.regret.show_chart(live.regret_chart(session))
+        if self.player.show_truth:
+            self.regret.show_chart(live.regret_chart(session))
 
     def _show_pulls(self, session: Session, track: Track) -> None:
         offered = session.world.moves and self.player.show_truth
@@ -122,11 +183,6 @@ class LiveView(QFrame):
         self.pulls_hint.setVisible(not (session.played or truth))
         self.pulls.show_chart(
             live.truth_chart(session, track) if truth else live.live_pulls_chart(session)
-        )
-
-    def _show_beliefs(self, session: Session, track: Track) -> None:
-        self.beliefs.show_chart(
-            beliefs_chart(track.explain(session.cursor), track.name, self.player.show_truth)
         )
 
     def _show_choices(self, session: Session, track: Track) -> None:
@@ -144,4 +200,4 @@ def _take_turns(queue: deque[Refresher], count: int, session: Session, track: Tr
     """Call the first few in the queue, and send them to its back."""
     for _ in range(count):
         queue[0](session, track)
-        queue.rotate()
+        queue.rotate(-1)

@@ -24,7 +24,7 @@ def test_every_policy_is_explained_drawn_and_compared(launch):
     for round in (0, 1, 25):
         user.type("Round", round)
         for kind in POLICY_KINDS:
-            assert live.beliefs.chart.title == f"Beliefs of {kind}"
+            assert live.stage.view.scene.caption.subject == kind
             assert live.inspector.why.terms.model().rowCount() == 2
             sentence = live.inspector.why.sentence.text()
             if round == 0:
@@ -119,7 +119,7 @@ def test_a_thousand_arms_make_only_a_page_of_rows(user, window):
     user.do("step_10")
     user.click("Next arms")
     assert window.setup.arms.count.full_text == "13–24 of 1,000"
-    assert len(window.live.beliefs.chart.x.names) == 50
+    assert len(window.live.stage.view.scene.machines) == 50
 
 
 def test_arms_can_be_pasted(user, window):

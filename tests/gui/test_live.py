@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QToolTip
 
-from core.charts.chart import Dots, Line
+from core.charts.chart import Line
 from core.experiment.files import open_experiment
 from core.live.breakpoints import Condition
 from core.live.track import Track
@@ -43,7 +43,7 @@ def test_keys_and_buttons_step(user, window):
 def test_space_plays_and_pauses(user, window, qtbot):
     user.press(Qt.Key.Key_Space, wait=False)
     assert window.live.transport.buttons["play"].text() == "Pause"
-    qtbot.waitUntil(lambda: window.player.session.cursor > 3)
+    qtbot.waitUntil(lambda: window.player.session.cursor > 0)
     user.press(Qt.Key.Key_Space)
     stopped = window.player.session.cursor
     qtbot.wait(50)
@@ -203,17 +203,10 @@ def test_any_run_can_be_chosen(user, window):
 
 
 def test_true_means_can_be_hidden(user, window):
-    def truths():
-        diamonds = [
-            m
-            for m in window.live.beliefs.chart.marks
-            if isinstance(m, Dots) and m.symbol == "diamond"
-        ]
-        return [list(mark.y) for mark in diamonds]
-
-    assert truths() == [[0.3, 0.3, 0.3, 0.3, 0.5]]
+    stage = window.live.stage.view
+    assert stage.scene.sky.truth.tolist() == [0.3, 0.3, 0.3, 0.3, 0.5]
     user.tick("Show true means")
-    assert not truths()
+    assert stage.scene.sky.truth is None
     assert not window.live.reward.chart.notes
 
 
@@ -251,7 +244,7 @@ def test_a_branch_is_drawn_saved_and_removed(user, window, answers, tmp_path):
         m for m in window.live.regret.chart.marks if isinstance(m, Line) and m.stroke == "dashed"
     ]
     assert dashed.x[-1] == 1000
-    assert inspector.policies.contents.texts[-1][1:] == ("A", "forced", "1")
+    assert inspector.policies.contents.texts[-1][1:3] == ("A", "forced")
 
     answers.append(tmp_path / "branched.toml")
     user.do("save")

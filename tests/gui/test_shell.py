@@ -178,12 +178,12 @@ def test_the_hint_shows_on_the_first_launch_only(launch):
 
 def test_layout_is_remembered_and_reset(launch):
     first = launch().window
-    usual = first.findChild(Splitter, "plots").sizes()
-    first.findChild(Splitter, "plots").setSizes([350, 240])
+    usual = first.findChild(Splitter, "stage").sizes()
+    first.findChild(Splitter, "stage").setSizes([200, 290, 124])
     save_layout(first)
     second = launch()
     restore_layout(second.window)
-    splitter = second.window.findChild(Splitter, "plots")
+    splitter = second.window.findChild(Splitter, "stage")
     assert splitter.sizes()[1] > usual[1] + 50
     second.do("reset_layout")
     assert splitter.sizes()[1] < usual[1] + 20

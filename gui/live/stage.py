@@ -1,0 +1,57 @@
+"""The stage in the Live view: it follows the cursor, and decides which rounds are acted out."""
+
+from time import perf_counter
+
+from PySide6.QtWidgets import QFrame
+
+from core.live.session import Session
+from core.live.track import Track
+from core.output.stage import live_scene
+from gui.live.player import Player
+from gui.stage.layout import Style
+from gui.stage.view import StageView
+from gui.widgets.controls import column, styled
+
+STEP_SECONDS = 1.5
+REST_SHARE = 0.1  # Of each round of Play, in which the outcome stands still.
+HELD_KEY_SECONDS = 0.25  # Steps that follow more closely than this are not acted out.
+
+
+class StageCard(QFrame):
+    def __init__(self, player: Player) -> None:
+        super().__init__()
+        styled(self, "card")
+        self.player = player
+        self.view = StageView(Style())
+        self.setLayout(column(self.view, margin=4))
+        self._subject: tuple[Track, bool, bool] | None = None
+        self._round = 0
+        self._stepped_at = 0.0
+        player.rebuilt.connect(self._forget)
+
+    def show_round(self, session: Session, track: Track) -> None:
+        player, now = self.player, perf_counter()
+        in_detail = not player.hurried
+        subject = (track, player.show_truth, in_detail)
+        moved = session.cursor - self._round
+        same_subject = subject == self._subject
+        if same_subject and not moved and (player.animated or not self.view.moving):
+            return
+        scene = live_scene(session, track, show_truth=player.show_truth, in_detail=in_detail)
+        acted = same_subject and player.animated and player.round_by_round
+        if not player.playing and now - self._stepped_at < HELD_KEY_SECONDS:
+            acted = False
+        if acted and moved == 1 and scene.pull:
+            seconds = (1 - REST_SHARE) / player.pace if player.playing else STEP_SECONDS
+            self.view.play(scene, seconds)
+        elif acted and moved == -1:
+            self.view.rewind_to(scene)
+        else:
+            self.view.show_scene(scene)
+        self._subject, self._round = subject, session.cursor
+        if moved and player.round_by_round:
+            self._stepped_at = now
+
+    def _forget(self) -> None:
+        """An edit may have renamed something, and left the run as it was."""
+        self._subject = None
