@@ -82,5 +82,10 @@ def suggestion(word: str, known: Iterable[str], *, list_title: str = "Choose fro
     meant = nearest(word, options)
     if meant is not None:
         return f'Did you mean "{meant}"?'
+    return choices(options, list_title)
+
+
+def choices(options: Sequence[str], title: str = "Choose from") -> str:
+    """A sentence that lists the options."""
     ending = " ..." if len(options) > MOST_LISTED else "."
-    return f"{list_title}: {', '.join(options[:MOST_LISTED])}{ending}"
+    return f"{title}: {', '.join(options[:MOST_LISTED])}{ending}"

@@ -3,18 +3,26 @@
 An edit that replaces an item of a list does so with `in_place_of`, or the item loses its comments.
 """
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 from core.basics.problems import Place
-from core.experiment.arm_entries import arm_names, drifting_parameter, group_names
+from core.experiment.arm_entries import DRIFTING_KEYS, arm_names, drifting_parameter, group_names
 from core.experiment.model import Document
 from core.experiment.origins import in_place_of
 from core.experiment.policy_entries import policy_names
-from core.experiment.schema import DOCUMENT, FORMAT, FROM_ARMS, NAME, REWARD_SOURCES, ROUND
+from core.experiment.schema import (
+    DOCUMENT,
+    DRIFT_KINDS,
+    FORMAT,
+    FROM_ARMS,
+    NAME,
+    REWARD_SOURCES,
+    ROUND,
+)
 from core.experiment.shapes import ListOf, has_shape
 from core.experiment.variations import arm_owner, with_owner_renamed
-from core.maths.parameters import LARGEST, Number, parameters_of
+from core.maths.parameters import LARGEST, Number, Parameter, parameters_of
 from core.world.distributions import ARM_KINDS, Distribution
 
 NewNames = dict[str, str | None]  # For each old name. None means that its bearer is gone.
@@ -68,10 +76,17 @@ def insert(
 def duplicate(document: Document, section: str, index: int) -> Document:
     entry = dict(document[section][index])
     if name := entry.get("name"):
-        taken = {other.get("name") for other in document[section]}
-        copies = (f"{name} copy{f' {i}' if i > 1 else ''}" for i in range(1, len(taken) + 2))
-        entry["name"] = next(copy for copy in copies if copy not in taken)
+        taken = [other.get("name") for other in document[section]]
+        entry["name"] = _name_of_copy(name, taken)
     return insert(document, section, [entry], index + 1)
+
+
+def _name_of_copy(name: str, taken: Container[str]) -> str:
+    free, number = f"{name} copy", 1
+    while free in taken:
+        number += 1
+        free = f"{name} copy {number}"
+    return free
 
 
 def with_arms(document: Document, entries: list[Document]) -> Document:
@@ -84,57 +99,67 @@ def with_arms(document: Document, entries: list[Document]) -> Document:
 
 def split_arms(document: Document, index: int) -> Document:
     """Give each arm of an entry with a `count` an entry of its own."""
-    entry = {key: value for key, value in document["arms"][index].items() if key != "count"}
+    arms = document["arms"]
+    entry = {key: value for key, value in arms[index].items() if key != "count"}
     names = arm_names(document)[index]
     singles = [entry | {"name": name} if entry.get("name") else entry for name in names]
-    singles[0] = in_place_of(document["arms"][index], singles[0])
-    return document | {
-        "arms": [*document["arms"][:index], *singles, *document["arms"][index + 1 :]]
-    }
+    singles[0] = in_place_of(arms[index], singles[0])
+    return document | {"arms": [*arms[:index], *singles, *arms[index + 1 :]]}
 
 
 def arm_of_kind(kind: str, old: Document | None = None) -> Document:
     """An entry with the kind's defaults, and what still makes sense of the old entry."""
     old = old or {}
     parameters = parameters_of(ARM_KINDS[kind])
-    entry = {"kind": kind} | {k: p.default for k, p in parameters.items() if p.default is not None}
+    entry: Document = {key: old[key] for key in ("name", "count", "history") if key in old}
+    entry |= {"kind": kind} | _defaults(parameters)
     centre = drifting_parameter(ARM_KINDS[kind])
-    if centre and (value := parameters[centre].clean(old.get("p", old.get("mean")))) is not None:
-        entry[centre] = value
-    return {key: old[key] for key in ("name", "count", "history") if key in old} | entry
+    if centre:
+        old_centre = next((old[key] for key in DRIFTING_KEYS if key in old), None)
+        carried = parameters[centre].clean(old_centre)
+        if carried is not None:
+            entry[centre] = carried
+    return entry
+
+
+def drift_of_kind(kind: str) -> Document:
+    return {"kind": kind} | _defaults(DRIFT_KINDS[kind])
+
+
+def _defaults(parameters: Mapping[str, Parameter]) -> Document:
+    return {key: each.default for key, each in parameters.items() if each.default is not None}
 
 
 def with_another_change(entry: Document, kind: type[Distribution], rounds: int) -> list[Document]:
     """The arm's changes, and a new one halfway from the last to the end."""
     changes = entry.get("changes", [])
     last = max((ROUND.clean(change.get("round")) or 0 for change in changes), default=0)
-    key = drifting_parameter(kind) or next(iter(parameters_of(kind)))
-    return [
-        *changes,
-        {"round": max(last, (last + rounds) // 2) + 1, key: parameters_of(kind)[key].default},
-    ]
+    halfway = max(last, (last + rounds) // 2) + 1
+    parameters = parameters_of(kind)
+    key = drifting_parameter(kind) or next(iter(parameters))
+    return [*changes, {"round": halfway, key: parameters[key].default}]
 
 
 def draws_for(parameter: Number) -> dict[str, Document]:
     """A starting point for each way of drawing the parameter that stays within its bounds."""
-    draws: dict[str, Document] = {
-        "uniform": dict(zip(("low", "high"), parameter.slider, strict=True))
-    }
+    low, high = parameter.slider
+    draws: dict[str, Document] = {"uniform": {"draw": "uniform", "low": low, "high": high}}
     if parameter.low == -LARGEST:
-        draws["normal"] = {"mean": 0, "sd": 1}
+        draws["normal"] = {"draw": "normal", "mean": 0, "sd": 1}
     if parameter.low <= 0:
-        draws["beta"] = {"a": 2, "b": 2}
-    return {name: {"draw": name} | values for name, values in draws.items()}
+        draws["beta"] = {"draw": "beta", "a": 2, "b": 2}
+    return draws
 
 
 def _assigned(container: Any, place: Place, value: Any) -> Any:
-    step, *rest = place
+    """A copy with the value at that place. None removes it, and any table or list left empty."""
+    step, rest = place[0], place[1:]
     if isinstance(step, int):
-        new = _assigned(container[step], tuple(rest), value) if rest else value
+        new = _assigned(container[step], rest, value) if rest else value
         kept = [] if new is None else [in_place_of(container[step], new)]
         return [*container[:step], *kept, *container[step + 1 :]]
     table = dict(container) if isinstance(container, dict) else {}
-    table[step] = _assigned(table.get(step), tuple(rest), value) if rest else value
+    table[step] = _assigned(table.get(step), rest, value) if rest else value
     if table[step] in (None, {}, []):
         del table[step]
     return table

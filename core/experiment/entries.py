@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
-from core.basics.problems import InputError, Place, Problem, nearest, one_line, suggestion
+from core.basics.problems import InputError, Place, Problem, choices, nearest, one_line, suggestion
 from core.basics.typed_numbers import AmbiguousNumberError
 from core.experiment.model import Document
 from core.experiment.schema import DOCUMENT
@@ -97,7 +97,7 @@ class Entry:
         `advice` takes the place of a list of all the options.
         """
         if key not in self.content:
-            self.complain(f"is missing. {suggestion('', options)}", key)
+            self.complain(f"is missing. {choices(list(options))}", key)
             return None
         word = one_line(str(self.content[key]).strip())
         for spelling in (word, word.lower()):

@@ -71,6 +71,7 @@ class Source:
         return replace(self, document=self.document | given)
 
     def toml(self) -> str:
+        # Imported late, as only saving needs tomlkit.
         from core.experiment.writing import rewrite
 
         return rewrite(self.opened_text, parse(self.opened_text, ""), self.document)
@@ -112,8 +113,12 @@ def parse(text: str, name: str) -> Document:
 
 def _quoted_line(text: str, error: ValueError) -> str:
     """The line at fault, with invisible characters spelled out."""
-    place = re.search(r"\(at line (\d+), column \d+\)$", str(error))
-    line = text.split("\n", int(place[1]))[int(place[1]) - 1].strip("\r") if place else ""
+    # tomllib gives the position only in its message.
+    position = re.search(r"\(at line (\d+), column \d+\)$", str(error))
+    if not position:
+        return ""
+    number = int(position[1])
+    line = text.split("\n", number)[number - 1].strip("\r")
     return f". The line reads {line[:80]!r}" if line else ""
 
 

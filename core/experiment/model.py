@@ -1,19 +1,14 @@
 """A checked experiment, with every default filled in."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from core.basics.problems import InputError, suggestion
+from core.basics.problems import InputError, choices, suggestion
 from core.engine.branch import Branch
 from core.policies.contender import Contender
 from core.world.world import World
 
-if TYPE_CHECKING:
-    pass
-
-Document = dict[str, Any]
+Document = dict[str, Any]  # An experiment as its file has it: unchecked, and without defaults.
 
 
 @dataclass(frozen=True)
@@ -34,5 +29,5 @@ class Experiment:
         alike = [policy for policy in self.policies if policy.kind.kind == name]
         if len(alike) == 1:
             return alike[0]
-        hint = suggestion("" if alike else name, [policy.name for policy in alike] or names)
+        hint = choices([policy.name for policy in alike]) if alike else suggestion(name, names)
         raise InputError(f'There is no policy named "{name}". {hint}')

@@ -118,4 +118,7 @@ def with_guessed_origins(old: Any, new: Any) -> Any:
 
 
 def _look(item: Any) -> str:
-    return repr(item.get("name") or item if isinstance(item, dict) else item)
+    """What an item is recognised by: its name if it has one, or else all of it."""
+    if isinstance(item, dict) and item.get("name"):
+        return repr(item["name"])
+    return repr(item)

@@ -10,9 +10,11 @@ from core.policies.own.file import load
 
 def load_into(document: Document, paths: Sequence[Path]) -> Document:
     """Load the files, and add an entry for each policy that the document does not yet use."""
-    for policy in map(load, paths):
-        if editing.is_editable(document):
-            used = (str(entry.get("kind")).lower() for entry in document.get("policies", []))
-            if policy.kind not in used:
-                document = editing.insert(document, "policies", [{"kind": policy.kind}])
+    policies = [load(path) for path in paths]
+    if not editing.is_editable(document):
+        return document
+    for policy in policies:
+        used = [str(entry.get("kind")).lower() for entry in document.get("policies", [])]
+        if policy.kind not in used:
+            document = editing.insert(document, "policies", [{"kind": policy.kind}])
     return document

@@ -18,7 +18,7 @@ from core.experiment.origins import all_origins, origins_in
 Keys = tuple[str, ...]
 
 # A change of kind carries an arm's value from one of these keys to the other.
-FORMER_KEY = {"p": "mean", "mean": "p"}
+HEIRS = {"p": "mean", "mean": "p"}
 AS_IT_WAS = "# The layout of this file could not be kept. It was as follows."
 
 
@@ -130,7 +130,9 @@ class _Writer:
             else:
                 items.append(replace(_new_item(keys, value), indent=indent, line_end="\n"))
         headed.sort(key=lambda keys: self.starts.get((*(place or ()), *keys), len(self.sections)))
-        lines = (f"{i.above}{i.indent}{i.key}{i.value.text}{i.line_end}" for i in items)
+        lines = (
+            f"{item.above}{item.indent}{item.key}{item.value.text}{item.line_end}" for item in items
+        )
         return section.above + section.heading + "".join(lines) + section.below, headed
 
 
@@ -149,8 +151,8 @@ def _kept_and_added(items: list[Item], old: Any, new: Document) -> tuple[list[It
     """A table's old items with their new values, and the keys that have no item yet."""
     kept = []
     for item in items:
-        was, heir = _at(old, item.keys), FORMER_KEY.get(item.keys[0])
-        if len(item.keys) == 1 and item.keys[0] not in new and heir in new and heir not in old:
+        was = _at(old, item.keys)
+        if heir := _heir(item.keys, old, new):
             item = replace(item, key=f"{heir} = ", keys=(heir,))
         if (value := _at(new, item.keys)) is not None:
             kept.append(replace(item, value=Value(_edited(item.value, was, value))))
@@ -167,6 +169,14 @@ def _kept_and_added(items: list[Item], old: Any, new: Document) -> tuple[list[It
     return kept, list(missing(new, ()))
 
 
+def _heir(keys: Keys, old: Any, new: Document) -> str | None:
+    """The key that has taken this one's place, and so takes its line and comments."""
+    if len(keys) > 1 or keys[0] in new:
+        return None
+    heir = HEIRS.get(keys[0])
+    return heir if heir in new and heir not in old else None
+
+
 def _edited(written: Value, old: Any, new: Any) -> str:
     """The text of a value that was once `written`."""
     if _same(old, new):
@@ -179,7 +189,8 @@ def _edited(written: Value, old: Any, new: Any) -> str:
         items, last = [], written.items[-1]
         for value, origin in zip(new, origins_in(old, new), strict=True):
             if origin is None:
-                items.append(Item(Value(_spelt(value)), line_end=last.line_end[-1:]))
+                line_end = "\n" if last.line_end else ""
+                items.append(Item(Value(_spelt(value)), line_end=line_end))
             else:
                 item = written.items[origin]
                 items.append(replace(item, value=Value(_edited(item.value, old[origin], value))))
