@@ -66,13 +66,14 @@ class Quantity(Parameter, Setting[T]):
     @property
     def allowed(self) -> str:
         noun = "a whole number" if self.python_type is int else "a number"
-        low, high = (f"{x:,}" if isinstance(x, int) else f"{x:g}" for x in (self.low, self.high))
-        return f"{noun} from {low} to {high}"
+        return f"{noun} from {_bound_text(self.low)} to {_bound_text(self.high)}"
 
     def clean(self, value: object) -> Any:
         if isinstance(value, bool) or not isinstance(value, int | float):
             return None
-        if not self.low <= value <= self.high or (self.python_type is int and value % 1):
+        if not self.low <= value <= self.high:
+            return None
+        if self.python_type is int and value != int(value):
             return None
         return self.python_type(value)
 
@@ -83,8 +84,12 @@ class Quantity(Parameter, Setting[T]):
         return math.nan if value is None else float(value)
 
 
+def _bound_text(bound: float) -> str:
+    return f"{bound:,}" if isinstance(bound, int) else f"{bound:g}"
+
+
 class Number(Quantity[float]):
-    pass
+    """A number that may have a fraction."""
 
 
 class Whole(Quantity[int]):
@@ -139,7 +144,7 @@ class Name(Text):
 
     def clean(self, value: object) -> Any:
         text = super().clean(value)
-        return text and one_line(text)
+        return None if text is None else one_line(text)
 
     def read(self, text: str) -> Any:
         return one_line(text)
@@ -157,14 +162,17 @@ class Numbers(Parameter, Array):
         high: float = LARGEST,
     ) -> None:
         super().__init__()
-        self.default, self.help, self.item = default, help, Number(None, help, low=low, high=high)
+        self.default, self.help = default, help
+        self.item = Number(None, help, low=low, high=high)
 
     @property
     def allowed(self) -> str:
         return f"a list, each of whose items is {self.item.allowed}"
 
     def clean(self, value: object) -> Any:
-        if not (isinstance(value, list) and value and set(map(type, value)) <= {int, float}):
+        if not isinstance(value, list) or not value:
+            return None
+        if not set(map(type, value)) <= {int, float}:  # By exact type, as a bool is an int too.
             return None
         low, high = self.item.low, self.item.high
         return value if all(low <= item <= high for item in value) else None

@@ -26,7 +26,10 @@ class Question(IntEnum):
 
 
 class Distribution(Kernel):
-    """A kind of arm. Its parameters are numbers and lists of numbers."""
+    """A kind of arm. Its parameters, as many as it needs, are numbers and lists of numbers.
+
+    A subclass with a `kind` joins `ARM_KINDS`, from which files, forms and the catalogue follow.
+    """
 
     kind: ClassVar[str]
     title: ClassVar[str]
@@ -40,9 +43,11 @@ class Distribution(Kernel):
         raise NotImplementedError
 
     def expectation(self) -> float:
+        """Its true mean."""
         raise NotImplementedError
 
     def deviation(self) -> float:
+        """The standard deviation of a reward."""
         raise NotImplementedError
 
     def support(self) -> tuple[float, float]:
@@ -298,7 +303,7 @@ class Discrete(Distribution):
     values = Numbers([0.0, 0.5, 1.0], "What it can pay")
     weights = Numbers(None, "How likely each value is, in any unit; by default all alike", low=0)
     cumulative = Array()
-    moments = Array()
+    moments = Array()  # The mean and the variance.
 
     def __init__(self, given: Mapping[str, Any]) -> None:
         values = np.array(given["values"], float)
@@ -307,14 +312,21 @@ class Discrete(Distribution):
         super().__init__(arrays)
         if not self.flaw():
             mean = np.average(values, weights=weights)
-            arrays["moments"] = np.array([mean, np.average((values - mean) ** 2, weights=weights)])
-            arrays["cumulative"] = (running := np.cumsum(weights)) / running[-1]
+            variance = np.average((values - mean) ** 2, weights=weights)
+            running_total = np.cumsum(weights)
+            arrays["moments"] = np.array([mean, variance])
+            arrays["cumulative"] = running_total / running_total[-1]
 
     def pay(self, luck: Luck) -> float:
-        chance, low, high = uniform(luck), 0, len(self.values) - 1
+        """Bisect for the first value whose cumulative chance is above a uniform draw."""
+        chance = uniform(luck)
+        low, high = 0, len(self.values) - 1
         while low < high:
             middle = (low + high) >> 1
-            low, high = (low, middle) if chance < self.cumulative[middle] else (middle + 1, high)
+            if chance < self.cumulative[middle]:
+                high = middle
+            else:
+                low = middle + 1
         return float(self.values[low])
 
     def expectation(self) -> float:
