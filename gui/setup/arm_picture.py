@@ -10,6 +10,10 @@ from core.world.arm import Arm
 from gui.theme import theme
 from gui.widgets.controls import described
 
+BARS_LEFT, BARS_WIDTH = 4, 18
+BASELINE, TALLEST_BAR = 17, 14
+BAR_COLOUR = QColor(20, 28, 45, 150)
+
 
 class ArmPicture(QWidget):
     def __init__(self) -> None:
@@ -21,14 +25,15 @@ class ArmPicture(QWidget):
 
     def show_arm(self, index: int, arm: Arm | None) -> None:
         arm = arm or self._arm  # While the set-up has a mistake, the last picture stays.
-        if (index, arm) != (self._index, self._arm) or not self.heights:
-            self._index, self._arm = index, arm
-            self.heights = thumbnail(arm.typical[0]) if arm else []
-            if arm:
-                pays = arm.typical[0]
-                summary = f"Mean {number(pays.expectation())}, sd {number(pays.deviation())}"
-                described(self, f"Distribution of arm {arm.name}", summary)
-            self.update()
+        if self.heights and (index, arm) == (self._index, self._arm):
+            return
+        self._index, self._arm = index, arm
+        if arm:
+            pays = arm.typical[0]
+            self.heights = thumbnail(pays)
+            summary = f"Mean {number(pays.expectation())}, sd {number(pays.deviation())}"
+            described(self, f"Distribution of arm {arm.name}", summary)
+        self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -37,7 +42,8 @@ class ArmPicture(QWidget):
             painter.setBrush(theme.colour(("arm", self._index)))
             painter.drawRoundedRect(self.rect(), 4, 4)
             for index, height in enumerate(self.heights):
-                width = 18 / len(self.heights)
+                width = BARS_WIDTH / len(self.heights)
                 gap = 1 if width > 4 else 0
-                bar = QRectF(4 + index * width + gap, 17, width - 2 * gap, -14 * height)
-                painter.fillRect(bar, QColor(20, 28, 45, 150))
+                left = BARS_LEFT + index * width + gap
+                bar = QRectF(left, BASELINE, width - 2 * gap, -TALLEST_BAR * height)
+                painter.fillRect(bar, BAR_COLOUR)

@@ -1,5 +1,6 @@
 """The line and the form of an arm."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
@@ -8,7 +9,7 @@ from core.basics.formatting import number
 from core.basics.problems import Place, Problem
 from core.experiment import editing
 from core.experiment.arm_entries import arm_kind, drifting_parameter
-from core.experiment.schema import CHANGE, COUNT, DRAW_KINDS, DRIFT_KINDS, HISTORY
+from core.experiment.schema import CHANGE, COUNT, DRAW_KINDS, DRIFT_KINDS, HISTORY, SETTINGS
 from core.maths.parameters import Number, Parameter, parameters_of
 from core.world.arm import Arm
 from core.world.distributions import ARM_KINDS, Distribution
@@ -31,6 +32,8 @@ from gui.widgets.controls import (
 
 MOST_CHANGES_SHOWN = 20
 NAME_WIDTH, KIND_WIDTH = 42, 80
+NAME_PADDING = 12
+WIDTH_WITHOUT_A_FIELD = NAME_WIDTH + 60
 
 
 class ArmRow(EntryRow):
@@ -55,24 +58,37 @@ class ArmRow(EntryRow):
         return parameters_of(self.kind) if self.kind else {}
 
     def main_key(self) -> str | None:
-        keys = [
-            key for key, parameter in self.parameters().items() if isinstance(parameter, Number)
-        ]
-        key = (self.kind and drifting_parameter(self.kind)) or next(iter(keys), None)
-        return None if key is None or isinstance(self.entry.get(key), dict) else key
+        """The one that can drift, or else the first number, unless it is drawn in each run."""
+        if not self.kind:
+            return None
+        key = drifting_parameter(self.kind) or next(iter(self._numbers()), None)
+        if key is None or isinstance(self.entry.get(key), dict):
+            return None
+        return key
+
+    def _numbers(self) -> dict[str, Number]:
+        parameters = self.parameters().items()
+        return {key: parameter for key, parameter in parameters if isinstance(parameter, Number)}
 
     def refresh(self, name: str, problems: list[Problem]) -> None:
         super().refresh(name, problems)
         self.kind_button.setText(self.kind.title if self.kind else "Kind?")
+        text_width = self.fontMetrics().horizontalAdvance(self.name.edit.text() or name)
         # A long name takes the room of the kind, which is in the form too.
-        long = self.fontMetrics().horizontalAdvance(self.name.edit.text() or name) > NAME_WIDTH - 12
-        self.kind_button.setVisible(not (long and self.main))
-        self.name.setFixedWidth(NAME_WIDTH + (long * (KIND_WIDTH + 2) if self.main else 60))
+        crowded = self.main is not None and text_width > NAME_WIDTH - NAME_PADDING
+        self.kind_button.setVisible(not crowded)
+        if crowded:
+            self.name.setFixedWidth(NAME_WIDTH + self.line.spacing() + KIND_WIDTH)
+        else:
+            self.name.setFixedWidth(NAME_WIDTH if self.main else WIDTH_WITHOUT_A_FIELD)
 
     def show_arm(self, index: int, arm: Arm | None) -> None:
+        """Show its picture and, on a line that has no field, its mean."""
         self.picture.show_arm(index, arm)
-        summary = arm and not self.main and f"≈ {number(arm.typical[0].expectation(), 3)}"
-        show_text(self.average, summary or "")
+        if arm and not self.main:
+            show_text(self.average, f"≈ {number(arm.typical[0].expectation(), 3)}")
+        else:
+            show_text(self.average, "")
 
     def fill(self, form: Form) -> list[QWidget]:
         title = self.kind.title if self.kind else "Choose…"
@@ -80,12 +96,8 @@ class ArmRow(EntryRow):
         if self.kind:
             form.add_wide(label(self.kind.summary, "muted", wrap=True))
         for key, parameter in self.parameters().items():
-            if isinstance(draw := self.entry.get(key), dict):
-                kind = DRAW_KINDS.get(str(draw.get("draw")))
-                title = f"{key}: a {draw.get('draw')} draw in each run"
-                self._add_part(
-                    form, title, (key,), parameters_of(kind) if kind else {}, parameter.default
-                )
+            if isinstance(self.entry.get(key), dict):
+                self._add_draw(form, key, parameter)
             else:
                 form.add_fields(self.place, {key: parameter})
         form.add_fields(self.place, {"count": COUNT})
@@ -94,24 +106,30 @@ class ArmRow(EntryRow):
         if drift := self.entry.get("drift"):
             kind_name = str(drift.get("kind"))
             self._add_part(form, f"Drift: {kind_name}", ("drift",), DRIFT_KINDS.get(kind_name, {}))
-        for index in range(min(len(self.entry.get("changes", [])), MOST_CHANGES_SHOWN)):
+        changes = self.entry.get("changes", [])
+        for index in range(min(len(changes), MOST_CHANGES_SHOWN)):
             self._add_part(form, "Change", ("changes", index), CHANGE.fields | self.parameters())
-        return [
-            with_menu(
-                button("Vary…", "Let this arm change, drift or differ by run"), self._offer_parts
-            )
-        ]
+        vary = button("Vary…", "Let this arm change, drift or differ by run")
+        return [with_menu(vary, self._offer_parts)]
+
+    def _add_draw(self, form: Form, key: str, parameter: Parameter) -> None:
+        kind_name = str(self.entry[key].get("draw"))
+        kind = DRAW_KINDS.get(kind_name)
+        parameters = parameters_of(kind) if kind else {}
+        title = f"{key}: a {kind_name} draw in each run"
+        self._add_part(form, title, (key,), parameters, once_removed=parameter.default)
 
     def _add_part(
         self,
         form: Form,
         title: str,
         keys: Place,
-        parameters: dict[str, Parameter],
-        without: object = None,
+        parameters: Mapping[str, Parameter],
+        once_removed: object = None,
     ) -> None:
+        """Fields under a heading, whose button puts `once_removed` in the place of them all."""
         place = (*self.place, *keys)
-        remove = tool("close", f"Remove {title}", lambda: self.model.assign(place, without))
+        remove = tool("close", f"Remove {title}", lambda: self.model.assign(place, once_removed))
         form.add_wide(frame(row(label(title, "heading"), None, remove)))
         form.add_fields(place, parameters)
 
@@ -121,29 +139,22 @@ class ArmRow(EntryRow):
             offer(menu, kind.title, partial(self.model.assign, self.place, entry), kind.summary)
 
     def _offer_parts(self, menu: QMenu) -> None:
-        def put(key: str, value: object) -> partial[None]:
-            return partial(self.model.assign, (*self.place, key), value)
+        def offer_value(text: str, key: str, value: object) -> None:
+            offer(menu, text, partial(self.model.assign, (*self.place, key), value))
 
         if not self.kind:
             return
-        rounds = (
-            self.model.resolution.experiment.world.rounds
-            if self.model.resolution.experiment
-            else 1000
-        )
-        offer(
-            menu,
-            "Change at a round",
-            put("changes", editing.with_another_change(self.entry, self.kind, rounds)),
-        )
+        experiment = self.model.resolution.experiment
+        rounds = experiment.world.rounds if experiment else SETTINGS["rounds"].default
+        changes = editing.with_another_change(self.entry, self.kind, rounds)
+        offer_value("Change at a round", "changes", changes)
         if drifting_parameter(self.kind):
-            for name, parameters in DRIFT_KINDS.items():
-                drift = {"kind": name} | {key: p.default for key, p in parameters.items()}
-                offer(menu, f"Drift: {name}", put("drift", drift))
-        for key, parameter in self.parameters().items():
-            if isinstance(parameter, Number):
-                for name, draw in editing.draws_for(parameter).items():
-                    offer(menu, f"Draw {key} in each run: {name}", put(key, draw))
-        if COUNT.clean(self.entry.get("count")) not in (None, 1):
+            for name in DRIFT_KINDS:
+                offer_value(f"Drift: {name}", "drift", editing.drift_of_kind(name))
+        for key, parameter in self._numbers().items():
+            for name, draw in editing.draws_for(parameter).items():
+                offer_value(f"Draw {key} in each run: {name}", key, draw)
+        count = COUNT.clean(self.entry.get("count"))
+        if count is not None and count > 1:
             split = editing.split_arms(self.model.document, self.index)
             offer(menu, "Split into separate arms", partial(self.model.edit, "Split arms", split))

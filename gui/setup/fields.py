@@ -15,12 +15,13 @@ from gui.widgets.controls import Select, Slider, check_box, described, label, ro
 from gui.widgets.typed import TypedEdit, spell
 
 STEPS = 100
-WIDEST_SLIDER = 5000
+WIDEST_SLIDER = 5000  # A wider range gets no slider, as its steps would be too coarse.
+MOST_MARKED = 200  # Every field searches the problems, and there may be thousands.
 MOST_COMPLAINTS = 4
 
 
 class Field(QFrame):
-    """Whatever is entered goes into the document, valid or not. The checks then speak."""
+    """Whatever is entered goes into the document, valid or not. Resolving it finds the problems."""
 
     def __init__(self, model: Model, place: Place) -> None:
         super().__init__()
@@ -49,7 +50,8 @@ class TypedField(Field):
 
     def refresh(self) -> None:
         self.edit.show_value(self.model.value(self.place))
-        self.edit.mark(any(problem.place == self.place for problem in self.model.problems[:200]))
+        problems = self.model.problems[:MOST_MARKED]
+        self.edit.mark(any(problem.place == self.place for problem in problems))
 
 
 class SliderField(TypedField):
@@ -67,30 +69,32 @@ class SliderField(TypedField):
         layout.insertWidget(0, self.slider, 1)
 
     def _begin_drag(self) -> None:
+        """The edits that share one `_drag` are undone together."""
         self._drag = object()
 
     def _slide(self, step: int) -> None:
-        low, high = self.parameter.slider
-        value = round(
-            low + (high - low) * step / STEPS, math.ceil(-math.log10((high - low) / STEPS) - 1e-9)
-        )
-        value = min(max(value, low), high)
-        whole = isinstance(self.parameter, Whole)
         self.edit.setModified(False)
-        self.model.assign(
-            self.place,
-            round(value) if whole else float(value),
-            self._drag if self.slider.isSliderDown() else None,
-        )
+        gesture = self._drag if self.slider.isSliderDown() else None
+        self.model.assign(self.place, self._value_at(step), gesture)
+
+    def _value_at(self, step: int) -> float:
+        """With just enough decimals to tell one step from the next."""
+        low, high = self.parameter.slider
+        decimals = math.ceil(-math.log10((high - low) / STEPS) - 1e-9)
+        value = round(low + (high - low) * step / STEPS, decimals)
+        value = min(max(value, low), high)
+        return round(value) if isinstance(self.parameter, Whole) else float(value)
+
+    def _step_of(self, value: float) -> int:
+        low, high = self.parameter.slider
+        share = (value - low) / (high - low)
+        return round(min(max(share, 0), 1) * STEPS)
 
     def refresh(self) -> None:
         super().refresh()
         value = self.model.value(self.place)
         value = self.parameter.clean(self.parameter.default if value is None else value)
-        low, high = self.parameter.slider
-        self.slider.show_value(
-            0 if value is None else round(min(max((value - low) / (high - low), 0), 1) * STEPS)
-        )
+        self.slider.show_value(0 if value is None else self._step_of(value))
 
 
 class ChoiceField(Field):
@@ -105,9 +109,8 @@ class ChoiceField(Field):
         self.model.assign(self.place, None if option == self.parameter.default else option)
 
     def refresh(self) -> None:
-        self.select.setCurrentText(
-            self.parameter.clean(self.model.value(self.place)) or self.parameter.default
-        )
+        option = self.parameter.clean(self.model.value(self.place))
+        self.select.setCurrentText(option or self.parameter.default)
 
 
 class FlagField(Field):
@@ -131,11 +134,10 @@ def field_for(model: Model, place: Place, parameter: Parameter, name: str) -> Fi
         return ChoiceField(model, place, parameter, name)
     if isinstance(parameter, Flag):
         return FlagField(model, place, parameter, name)
-    if (
-        isinstance(parameter, Quantity)
-        and parameter.slider[1] - parameter.slider[0] < WIDEST_SLIDER
-    ):
-        return SliderField(model, place, parameter, name)
+    if isinstance(parameter, Quantity):
+        low, high = parameter.slider
+        if high - low < WIDEST_SLIDER:
+            return SliderField(model, place, parameter, name)
     return TypedField(model, place, parameter, name)
 
 

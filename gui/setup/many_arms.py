@@ -1,5 +1,7 @@
 """The dialog that makes many arms at once."""
 
+from typing import Any
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QPlainTextEdit, QWidget
 
@@ -23,6 +25,13 @@ WAYS = {
 }
 
 
+def _number(edit: TypedEdit) -> Any:
+    value = edit.parameter.clean(edit.value)
+    if value is None:
+        raise InputError(f"{edit.accessibleName()}: {objection(edit.parameter, edit.text())}")
+    return value
+
+
 class ManyArmsDialog(QDialog):
     def __init__(self, parent: QWidget, model: Model) -> None:
         super().__init__(parent)
@@ -39,8 +48,9 @@ class ManyArmsDialog(QDialog):
         for control in (self.way, self.kind, self.count, self.low, self.high):
             self.form.addRow(label(control.accessibleName(), "muted"), control)
         self.form.addRow(self.text)
-        for edit, value in ((self.count, 10), (self.low, 0.1), (self.high, 0.9)):
-            edit.show_value(value)
+        self.count.show_value(10)
+        self.low.show_value(0.1)
+        self.high.show_value(0.9)
         self.problem = label(role="problem", wrap=True)
         add = button("Add", "Add these to the present arms", lambda: self._make(replace=False))
         replace = button(
@@ -62,15 +72,10 @@ class ManyArmsDialog(QDialog):
         self.problem.hide()
 
     def _entries(self) -> list[Document]:
-        if self.way.currentText() == PASTED:
-            return many_arms.pasted(self.kind.currentText(), self.text.toPlainText())
-        numbers = []
-        for edit in (self.count, self.low, self.high):
-            numbers.append(edit.parameter.clean(edit.value))
-            if numbers[-1] is None:
-                cause = objection(edit.parameter, edit.text())
-                raise InputError(f"{edit.accessibleName()}: {cause}")
-        return WAYS[self.way.currentText()](self.kind.currentText(), *numbers)
+        way, kind = self.way.currentText(), self.kind.currentText()
+        if way == PASTED:
+            return many_arms.pasted(kind, self.text.toPlainText())
+        return WAYS[way](kind, _number(self.count), _number(self.low), _number(self.high))
 
     def _make(self, replace: bool) -> None:
         try:
@@ -78,10 +83,9 @@ class ManyArmsDialog(QDialog):
         except InputError as error:
             show_text(self.problem, str(error))
             return
-        document = (
-            editing.with_arms(self.model.document, entries)
-            if replace
-            else editing.insert(self.model.document, "arms", entries)
-        )
+        if replace:
+            document = editing.with_arms(self.model.document, entries)
+        else:
+            document = editing.insert(self.model.document, "arms", entries)
         self.close()
         self.model.edit("Make arms", document)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QTextEdit
 from core.basics import limits
 from core.basics.formatting import counted
 from core.experiment import editing
-from core.experiment.arm_entries import arm_names
+from core.experiment.arm_entries import arm_kind, arm_names
 from core.experiment.policy_entries import policy_names
 from core.experiment.schema import (
     FEEDBACK,
@@ -21,7 +21,8 @@ from core.experiment.schema import (
 )
 from core.policies import Policy
 from core.policies.own.formula import Formula
-from core.world.distributions import ARM_KINDS
+from core.world.arm import Arm
+from core.world.distributions import Bernoulli
 from gui.model import Model
 from gui.setup.arm_row import ArmRow
 from gui.setup.fields import Complaints, TypedField
@@ -32,6 +33,7 @@ from gui.setup.rows import EntryList
 from gui.widgets.controls import column, described, label, row, scrolling, styled, tool
 
 TALLEST_NOTES = 200
+SETTING_WIDTHS = {"rounds": 7, "runs": 6, "seed": 4, "batch": 4, "delay": 4}  # In proportion.
 
 
 class Notes(QTextEdit):
@@ -105,51 +107,35 @@ class SetupPanel(QFrame):
         )
         self.complaints = Complaints(model)
 
+        self.settings = {key: _setting_field(model, key) for key in SETTING_WIDTHS}
         grid = QGridLayout()
         grid.setVerticalSpacing(1)
-        self.settings = {
-            key: TypedField(model, (key,), SETTINGS[key], key.title())
-            for key in ("rounds", "runs", "seed")
-        }
-        self.settings |= {
-            key: TypedField(model, ("feedback", key), p, key.title()) for key, p in FEEDBACK.items()
-        }
         for index, (key, field) in enumerate(self.settings.items()):
             grid.addWidget(label(key.title(), "muted"), 0, index)
             grid.addWidget(field, 1, index)
-            grid.setColumnStretch(index, (7, 6, 4, 4, 4)[index])
+            grid.setColumnStretch(index, SETTING_WIDTHS[key])
 
         heading = column(self.title, self.notes, spacing=0)
-        self.body = scrolling(
-            column(
-                heading,
-                column(self.arms, *self.data_files),
-                self.policies,
-                None,
-                spacing=8,
-                margin=8,
-            )
-        )
-        self.setLayout(
-            layout := column(
-                self.body, column(self.complaints, grid, margin=10), spacing=0, grow=self.body
-            )
-        )
+        rewards = column(self.arms, *self.data_files)
+        self.body = scrolling(column(heading, rewards, self.policies, None, spacing=8, margin=8))
+        footer = column(self.complaints, grid, margin=10)
+        layout = column(self.body, footer, spacing=0, grow=self.body)
+        self.setLayout(layout)
         layout.setContentsMargins(0, 0, 1, 0)
         model.opened.connect(self._start_afresh)
         model.edited.connect(self.refresh)
         model.settled.connect(self._show_pictures)
 
     def add_arm(self) -> None:
-        if (
-            reward_source(self.model.document) is FROM_ARMS
-            and len(arms := self.model.document.get("arms", [])) < limits.ARMS
-        ):
-            kind = next((k for k in ARM_KINDS if arms and k == arms[-1].get("kind")), "bernoulli")
-            self.model.edit(
-                "Add arm", editing.insert(self.model.document, "arms", [editing.arm_of_kind(kind)])
-            )
-            self.arms.show_last()
+        """Add one of the same kind as the last."""
+        document = self.model.document
+        arms = document.get("arms", [])
+        if reward_source(document) is not FROM_ARMS or len(arms) >= limits.ARMS:
+            return
+        last_kind = arm_kind(arms[-1]) if arms else None
+        entry = editing.arm_of_kind((last_kind or Bernoulli).kind)
+        self.model.edit("Add arm", editing.insert(document, "arms", [entry]))
+        self.arms.show_last()
 
     def make_many_arms(self) -> None:
         ManyArmsDialog(self, self.model).open()
@@ -159,12 +145,12 @@ class SetupPanel(QFrame):
         PolicyPicker(self, experiment.world if experiment else None, self.add_policy).open()
 
     def add_policy(self, kind: type[Policy]) -> None:
-        self.model.edit(
-            "Add policy", editing.insert(self.model.document, "policies", [{"kind": kind.kind}])
-        )
+        document = editing.insert(self.model.document, "policies", [{"kind": kind.kind}])
+        self.model.edit("Add policy", document)
         self.policies.show_last()
-        if kind.family == Formula.family and not self.policies.rows[-1].unfolded:
-            self.policies.rows[-1].unfold.click()
+        new_row = self.policies.rows[-1]
+        if kind.family == Formula.family and not new_row.unfolded:
+            new_row.unfold.click()
 
     def refresh(self) -> None:
         document, experiment = self.model.document, self.model.resolution.experiment
@@ -177,27 +163,40 @@ class SetupPanel(QFrame):
         if experiment:
             self.settings["rounds"].edit.setPlaceholderText(str(experiment.world.rounds))
 
-        names = arm_names(document)
-        arms = experiment.world.arms if experiment else ()
-        total = counted(len(arms), "arm") if len(arms) != len(names) and arms else ""
-        self.arms.refresh([n[0] if len(n) == 1 else f"{n[0]}–{n[-1]}" for n in names], total)
+        entries = [_first_to_last(names) for names in arm_names(document)]
+        arms = self._resolved_arms()
+        total = counted(len(arms), "arm") if arms and len(arms) != len(entries) else ""
+        self.arms.refresh(entries, total)
         self.policies.refresh(policy_names(document))
-        elsewhere = [("arms",), ("policies",)]
-        problems = self.model.problems
-        self.complaints.show_problems([p for p in problems if p.place[:1] not in elsewhere])
+        shown_in_lists = [("arms",), ("policies",)]
+        self.complaints.show_problems(
+            [problem for problem in self.model.problems if problem.place[:1] not in shown_in_lists]
+        )
         self._show_pictures()
 
+    def _resolved_arms(self) -> tuple[Arm, ...]:
+        experiment = self.model.resolution.experiment
+        return experiment.world.arms if experiment else ()
+
     def _show_pictures(self) -> None:
-        experiment, names = self.model.resolution.experiment, arm_names(self.model.document)
-        arms = experiment.world.arms if experiment else ()
-        firsts = [0, *accumulate(map(len, names))]
+        """An entry that makes several arms shows the first of them."""
+        arms = self._resolved_arms()
+        counts = [len(names) for names in arm_names(self.model.document)]
+        firsts = [0, *accumulate(counts)]
         for arm_row in self.arms.rows:
-            assert isinstance(arm_row, ArmRow)
             first = firsts[arm_row.index]
             arm_row.show_arm(first, arms[first] if arms else None)
 
     def _start_afresh(self) -> None:
-        for entries in (self.arms, self.policies):
-            entries.first = 0
-            for each in entries.rows:
-                each.unfolded = False
+        self.arms.start_afresh()
+        self.policies.start_afresh()
+
+
+def _setting_field(model: Model, key: str) -> TypedField:
+    if key in FEEDBACK:
+        return TypedField(model, ("feedback", key), FEEDBACK[key], key.title())
+    return TypedField(model, (key,), SETTINGS[key], key.title())
+
+
+def _first_to_last(names: list[str]) -> str:
+    return names[0] if len(names) == 1 else f"{names[0]}–{names[-1]}"

@@ -28,6 +28,11 @@ from gui.widgets.formula import FormulaView
 KIND = Qt.ItemDataRole.UserRole
 
 
+def _matches(kind: type[Policy], search: str) -> bool:
+    about = " ".join([kind.kind, kind.title, kind.family, kind.summary, kind.source]).lower()
+    return all(word in about for word in search.lower().split())
+
+
 class HelpCard(QFrame):
     def __init__(self) -> None:
         super().__init__()
@@ -49,7 +54,8 @@ class HelpCard(QFrame):
     def show_kind(self, kind: type[Policy], world: World | None = None) -> None:
         self.title.setText(f"{kind.title} ({kind.kind})")
         self.summary.setText(kind.summary)
-        show_text(self.misfit, (world and kind.misfit(world, default_values(kind, world))) or "")
+        misfit = kind.misfit(world, default_values(kind, world)) if world else None
+        show_text(self.misfit, misfit or "")
         self.formula.show_formula(kind, kind.formula)
         rewards = (
             "Rewards lie from 0 to 1."
@@ -58,8 +64,8 @@ class HelpCard(QFrame):
         )
         self.assumes.setText(f"{rewards} {kind.assumes}")
         lines = [
-            f"{key}: {p.help} (default: {default_text(p)})."
-            for key, p in parameters_of(kind).items()
+            f"{key}: {parameter.help} (default: {default_text(parameter)})."
+            for key, parameter in parameters_of(kind).items()
         ]
         self.parameters.setText("\n".join(lines))
         self.source.setText(kind.source)
@@ -107,13 +113,14 @@ class PolicyPicker(QDialog):
         return POLICY_KINDS.get(item.data(0, KIND)) if item else None
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if (
-            isinstance(event, QKeyEvent)
-            and event.type() == QEvent.Type.KeyPress
-            and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down)
-        ):
-            self._move(self.tree.itemAbove if event.key() == Qt.Key.Key_Up else self.tree.itemBelow)
-            return True
+        """Up and Down move through the policies, even from the search box."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+            if event.key() == Qt.Key.Key_Up:
+                self._move(self.tree.itemAbove)
+                return True
+            if event.key() == Qt.Key.Key_Down:
+                self._move(self.tree.itemBelow)
+                return True
         return False
 
     def _move(self, step: Callable[[QTreeWidgetItem], QTreeWidgetItem | None]) -> None:
@@ -128,24 +135,25 @@ class PolicyPicker(QDialog):
         self.tree.clear()
         families: dict[str, QTreeWidgetItem] = {}
         for kind in POLICY_KINDS.values():
-            about = " ".join(
-                [kind.kind, kind.title, kind.family, kind.summary, kind.source]
-            ).lower()
-            if not all(word in about for word in text.lower().split()):
+            if not _matches(kind, text):
                 continue
             if kind.family not in families:
-                family = families[kind.family] = QTreeWidgetItem(self.tree, [kind.family])
-                family.setFlags(Qt.ItemFlag.ItemIsEnabled)
-                font = family.font(0)
-                font.setBold(True)
-                family.setFont(0, font)
-                family.setExpanded(True)
+                families[kind.family] = self._add_heading(kind.family)
             item = QTreeWidgetItem(families[kind.family], [kind.title])
             item.setData(0, KIND, kind.kind)
             item.setToolTip(0, plain_tip(kind.summary))
             if not self.kind or text.lower() == kind.kind:
                 self.tree.setCurrentItem(item)
         self._show()
+
+    def _add_heading(self, family: str) -> QTreeWidgetItem:
+        heading = QTreeWidgetItem(self.tree, [family])
+        heading.setFlags(Qt.ItemFlag.ItemIsEnabled)
+        font = heading.font(0)
+        font.setBold(True)
+        heading.setFont(0, font)
+        heading.setExpanded(True)
+        return heading
 
     def _show(self) -> None:
         self.add_button.setEnabled(bool(self.kind))

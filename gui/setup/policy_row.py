@@ -8,6 +8,7 @@ from core.experiment.policy_entries import policy_kind
 from core.experiment.schema import ENABLED
 from core.maths.parameters import Automatic, Parameter, Quantity, Text, parameters_of
 from core.policies import Policy
+from core.policies.contender import Contender
 from core.policies.own.formula import Formula
 from gui.model import Model
 from gui.setup.fields import FlagField, Form, TypedField
@@ -16,6 +17,9 @@ from gui.setup.policy_picker import show_help
 from gui.setup.rows import EntryRow
 from gui.theme import theme
 from gui.widgets.controls import label, show_text, tool
+
+NAME_WIDTH = 129
+NO_LIMIT = 10_000
 
 
 class PolicyRow(EntryRow):
@@ -29,10 +33,10 @@ class PolicyRow(EntryRow):
         self.enabled.setFixedWidth(22)
         self.enabled.setContentsMargins(5, 0, 0, 0)
         self.lead_with(self.enabled)
-        self.name.setMinimumWidth(129)
+        self.name.setMinimumWidth(NAME_WIDTH)
         self.caveat = label(role="muted", wrap=True)
         self.caveat.setContentsMargins(28, 0, 0, 0)
-        self._layout.insertWidget(1, self.caveat)
+        self.stack.insertWidget(1, self.caveat)
         theme.changed.connect(self._colour)
         self._colour()
 
@@ -51,34 +55,38 @@ class PolicyRow(EntryRow):
         return parameters_of(self.kind) if self.kind else {}
 
     def main_key(self) -> str | None:
-        key, parameter = next(iter(self.parameters().items()), (None, None))
-        return key if isinstance(parameter, Quantity) else None
+        """The first, if it is a number."""
+        parameters = self.parameters()
+        first = next(iter(parameters), None)
+        return first if first and isinstance(parameters[first], Quantity) else None
 
     def refresh(self, name: str, problems: list[Problem]) -> None:
         super().refresh(name, problems)
-        self.name.setMaximumWidth(129 if self.main else 10_000)
-        self._show_fit()
-
-    def _show_fit(self) -> None:
-        """Show any caveat about this world, and what each automatic default has come to."""
+        self.name.setMaximumWidth(NAME_WIDTH if self.main else NO_LIMIT)
         experiment = self.model.resolution.experiment
-        policy = (
-            next((p for p in experiment.policies if p.entry == self.index), None)
-            if experiment
-            else None
-        )
-        caveat = experiment and policy and policy.kind.caveat(experiment.world, policy.values)
+        running = self._running_policy()
+        caveat = None
+        if experiment and running:
+            caveat = running.kind.caveat(experiment.world, running.values)
         show_text(self.caveat, caveat or "")
-        for field in self.fields:
-            if isinstance(field, TypedField) and isinstance(
-                field.edit.parameter.default, Automatic
-            ):
-                field.edit.setPlaceholderText(
-                    number(policy.values[str(field.place[-1])]) if policy else "auto"
-                )
+        self._show_automatic_values(running)
+
+    def _running_policy(self) -> Contender | None:
+        experiment = self.model.resolution.experiment
+        policies = experiment.policies if experiment else ()
+        return next((policy for policy in policies if policy.entry == self.index), None)
+
+    def _show_automatic_values(self, running: Contender | None) -> None:
+        """An empty field shows what its automatic default has come to."""
+        typed = [field for field in self.fields if isinstance(field, TypedField)]
+        for field in typed:
+            if isinstance(field.edit.parameter.default, Automatic):
+                key = str(field.place[-1])
+                field.edit.setPlaceholderText(number(running.values[key]) if running else "auto")
 
     def fill(self, form: Form) -> list[QWidget]:
-        if not (kind := self.kind):
+        kind = self.kind
+        if not kind:
             form.add_fields(self.place, {"kind": Text("", "The kind of policy")})
             return []
         form.add_wide(label(kind.summary, "muted", wrap=True))

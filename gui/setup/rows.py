@@ -1,10 +1,11 @@
 """A list of arms or policies: one line for each, which unfolds into a full form."""
 
-from typing import Any, ClassVar
+import math
+from typing import ClassVar, Generic, TypeVar
 
 from PySide6.QtWidgets import QFrame, QWidget
 
-from core.basics.problems import Problem
+from core.basics.problems import Place, Problem
 from core.experiment import editing
 from core.experiment.model import Document
 from core.experiment.schema import NAME
@@ -27,6 +28,8 @@ SYMBOLS = GREEK | {
 
 
 class EntryRow(QFrame):
+    """`line` always shows, with `main` as its one parameter. `details` is the unfolded form."""
+
     section: ClassVar[str]
     noun: ClassVar[str]
 
@@ -44,14 +47,14 @@ class EntryRow(QFrame):
         self.symbol = label(role="muted")
         self.symbol.setFixedWidth(9)
         self.line = row(self.name, self.symbol, self.unfold, spacing=2)
-        self.setLayout(layout := column(self.line, self.complaints, spacing=2))
-        self._layout = layout
+        self.stack = column(self.line, self.complaints, spacing=2)
+        self.setLayout(self.stack)
         self.main: Field | None = None
         self.details: QWidget | None = None
         self.unfolded = False
-        self._shape: object = None
-        self.fields: list[Field] = [self.name]
-        self._lasting_fields = 1
+        self._built_for: object = None
+        self._lasting_fields: list[Field] = [self.name]
+        self.fields = list(self._lasting_fields)
 
     @property
     def entry(self) -> Document:
@@ -60,8 +63,7 @@ class EntryRow(QFrame):
 
     def lead_with(self, field: Field) -> None:
         self.line.insertWidget(0, field)
-        self.fields.insert(0, field)
-        self._lasting_fields += 1
+        self._lasting_fields.insert(0, field)
 
     def parameters(self) -> dict[str, Parameter]:
         raise NotImplementedError
@@ -75,10 +77,9 @@ class EntryRow(QFrame):
         raise NotImplementedError
 
     def refresh(self, name: str, problems: list[Problem]) -> None:
-        if (
-            shape := (self.unfolded, self.main_key(), self.parameters(), _shape(self.entry))
-        ) != self._shape:
-            self._shape = shape
+        needed = (self.unfolded, self.main_key(), self.parameters(), _structure(self.entry))
+        if needed != self._built_for:
+            self._built_for = needed
             self._rebuild()
         self.name.edit.setPlaceholderText(name)
         for field in self.fields:
@@ -86,28 +87,31 @@ class EntryRow(QFrame):
         self.complaints.show_problems(problems, within=self.place)
 
     def _rebuild(self) -> None:
-        for old in filter(None, (self.main, self.details)):
-            discard(old)
+        for old in (self.main, self.details):
+            if old:
+                discard(old)
         self.main = self.details = None
-        self.fields = self.fields[: self._lasting_fields]
-        if key := self.main_key():
+        self.fields = list(self._lasting_fields)
+        key = self.main_key() or ""
+        if key:
             name = f"{key} of {self.noun} {self.index + 1}"
             self.main = field_for(self.model, (*self.place, key), self.parameters()[key], name)
             self.line.insertWidget(self.line.count() - 1, self.main, 1)
-        self.symbol.setText(SYMBOLS.get(key or "", key or "")[:1])
-        self.symbol.setToolTip(key or "")
+            self.fields.append(self.main)
+        self.symbol.setText(SYMBOLS.get(key, key)[:1])
+        self.symbol.setToolTip(key)
         if self.unfolded:
-            form = Form(self.model)
-            buttons = self.fill(form)
-            duplicate = tool("copy", f"Duplicate {self.noun} {self.index + 1}", self._duplicate)
-            remove = tool("remove", f"Remove {self.noun} {self.index + 1}", self._remove)
-            self.details = frame(
-                column(form, row(*buttons, None, duplicate, remove), margin=8), "inset"
-            )
-            self._layout.addWidget(self.details)
+            self.details = self._make_details()
+            self.stack.addWidget(self.details)
+            self.fields += self.details.findChildren(Field)
         self.unfold.setIcon(icon("up" if self.unfolded else "down"))
-        self.fields += [self.main] if self.main else []
-        self.fields += self.details.findChildren(Field) if self.details else []
+
+    def _make_details(self) -> QWidget:
+        form = Form(self.model)
+        buttons = self.fill(form)
+        duplicate = tool("copy", f"Duplicate {self.noun} {self.index + 1}", self._duplicate)
+        remove = tool("remove", f"Remove {self.noun} {self.index + 1}", self._remove)
+        return frame(column(form, row(*buttons, None, duplicate, remove), margin=8), "inset")
 
     def _toggle(self) -> None:
         self.unfolded = not self.unfolded
@@ -119,28 +123,30 @@ class EntryRow(QFrame):
 
     def _remove(self) -> None:
         self.unfolded = False
-        self.model.edit(
-            f"Remove {self.noun}", editing.assign(self.model.document, self.place, None)
-        )
+        document = editing.assign(self.model.document, self.place, None)
+        self.model.edit(f"Remove {self.noun}", document)
 
 
-def _shape(entry: Document) -> Any:
+def _structure(entry: Document) -> object:
     """What decides which fields a form has, apart from the values in them."""
-    tables = {
-        key: (v.get("kind"), v.get("draw"))
-        for key, v in entry.items()
-        if isinstance(v, dict) and key != "history"
+    drifts_and_draws = {
+        key: (value.get("kind"), value.get("draw"))
+        for key, value in entry.items()
+        if isinstance(value, dict) and key != "history"
     }
-    return entry.get("kind"), tables, len(entry.get("changes") or ())
+    return entry.get("kind"), drifts_and_draws, len(entry.get("changes") or ())
 
 
-class EntryList(QFrame):
+Row = TypeVar("Row", bound=EntryRow)
+
+
+class EntryList(QFrame, Generic[Row]):
     """Shows a page of rows at a time, so that thousands of entries cost no more than a dozen."""
 
-    def __init__(self, model: Model, title: str, row_type: type[EntryRow], *tools: QWidget) -> None:
+    def __init__(self, model: Model, title: str, row_type: type[Row], *tools: QWidget) -> None:
         super().__init__()
         self.model, self.row_type = model, row_type
-        self.rows: list[EntryRow] = []
+        self.rows: list[Row] = []
         self.first = 0
         self.count = Elided("muted")
         self.previous = tool("back", f"Previous {title.lower()}", lambda: self._turn(-PAGE))
@@ -159,34 +165,48 @@ class EntryList(QFrame):
         self._rows = column(spacing=2)
         self.setLayout(column(header, self._rows, self.complaints, spacing=2))
 
+    def start_afresh(self) -> None:
+        self.first = 0
+        for each in self.rows:
+            each.unfolded = False
+
     def show_last(self) -> None:
         self._turn(len(self.model.document.get(self.row_type.section, [])))
 
     def refresh(self, names: list[str], summary: str = "") -> None:
-        last_page = max(len(names) - 1, 0) // PAGE * PAGE
-        self.first = min(max(self.first // PAGE * PAGE, 0), last_page)
+        """`summary` stands beside the title, unless the list needs more than one page."""
+        pages = max(math.ceil(len(names) / PAGE), 1)
+        page = min(max(self.first // PAGE, 0), pages - 1)
+        self.first = page * PAGE
         shown = range(self.first, min(self.first + PAGE, len(names)))
+        self._make_rows(shown)
+        self._refresh_rows(names)
+        if pages > 1:
+            summary = f"{shown.start + 1:,}–{shown.stop:,} of {len(names):,}"
+        self.count.show_text(summary)
+        self.previous.setVisible(pages > 1)
+        self.previous.setEnabled(page > 0)
+        self.next.setVisible(pages > 1)
+        self.next.setEnabled(page < pages - 1)
+
+    def _make_rows(self, shown: range) -> None:
         for old in [each for each in self.rows if each.index not in shown]:
             self.rows.remove(old)
             discard(old)
         for index in shown[len(self.rows) :]:
             self.rows.append(self.row_type(self.model, index))
             self._rows.addWidget(self.rows[-1])
-        problems = [p for p in self.model.problems if p.place[:1] == (self.row_type.section,)]
+
+    def _refresh_rows(self, names: list[str]) -> None:
+        """Each problem goes to its row, or under the list if its row is not on this page."""
+        by_row: dict[Place, list[Problem]] = {each.place: [] for each in self.rows}
+        without_a_row: list[Problem] = []
+        for problem in self.model.problems:
+            if problem.place[:1] == (self.row_type.section,):
+                by_row.get(problem.place[:2], without_a_row).append(problem)
         for each in self.rows:
-            each.refresh(names[each.index], [p for p in problems if p.place[:2] == each.place])
-        self.complaints.show_problems(
-            [p for p in problems if not (p.place[1:] and p.place[1] in shown)]
-        )
-        self.count.show_text(
-            f"{shown.start + 1:,}–{shown.stop:,} of {len(names):,}" if last_page else summary
-        )
-        for turner, possible in (
-            (self.previous, self.first > 0),
-            (self.next, self.first < last_page),
-        ):
-            turner.setVisible(last_page > 0)
-            turner.setEnabled(possible)
+            each.refresh(names[each.index], by_row[each.place])
+        self.complaints.show_problems(without_a_row)
 
     def _turn(self, by: int) -> None:
         self.first += by

@@ -34,12 +34,13 @@ class TypedEdit(QLineEdit):
     def __init__(self, name: str, parameter: Parameter, width: int = 0) -> None:
         super().__init__()
         self.parameter = parameter
-        worded = isinstance(parameter, Text)
-        described(
-            self, name, parameter.help if worded else f"{parameter.help}: {parameter.allowed}"
-        )
-        self.setMaxLength(2**30)
-        if not isinstance(parameter, Text | Numbers):
+        if isinstance(parameter, Text):
+            described(self, name, parameter.help)
+        else:
+            described(self, name, f"{parameter.help}: {parameter.allowed}")
+        self.setMaxLength(2**30)  # Qt's own limit would cut a long list of numbers short.
+        self._takes_spaces = isinstance(parameter, Text | Numbers)
+        if not self._takes_spaces:
             self.setAlignment(Qt.AlignmentFlag.AlignRight)
         if width:
             self.setFixedWidth(width)
@@ -56,7 +57,8 @@ class TypedEdit(QLineEdit):
 
     def show_value(self, value: Any) -> None:
         """What the user is in the middle of typing is left alone."""
-        if not self.isModified() and self.text() != (text := spell(value)):
+        text = spell(value)
+        if not self.isModified() and self.text() != text:
             self.setText(text)
             self.setCursorPosition(0)
 
@@ -65,22 +67,23 @@ class TypedEdit(QLineEdit):
             restyle(self, "invalid", invalid)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        """A number is usually replaced whole. The click itself has yet to place the caret."""
+        """A click selects a number, as it is usually replaced whole."""
         super().focusInEvent(event)
-        if event.reason() == Qt.FocusReason.MouseFocusReason and isinstance(
-            self.parameter, Quantity
-        ):
-            QTimer.singleShot(0, self, self.selectAll)
+        clicked = event.reason() == Qt.FocusReason.MouseFocusReason
+        if clicked and isinstance(self.parameter, Quantity):
+            QTimer.singleShot(0, self, self.selectAll)  # After the click has placed the caret.
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            plays = event.key() == Qt.Key.Key_Space and not isinstance(
-                self.parameter, Text | Numbers
-            )
-            undoes = event.matches(QKeySequence.StandardKey.Undo) or event.matches(
-                QKeySequence.StandardKey.Redo
-            )
-            # With nothing half typed, these keys belong to the window.
-            if (plays or undoes) and not self.isModified():
-                return False
+        offered_a_shortcut = event.type() == QEvent.Type.ShortcutOverride
+        if offered_a_shortcut and isinstance(event, QKeyEvent) and self._is_for_the_window(event):
+            return False
         return super().event(event)
+
+    def _is_for_the_window(self, event: QKeyEvent) -> bool:
+        """With nothing half typed, Space plays, and Undo and Redo act on the experiment."""
+        if self.isModified():
+            return False
+        if event.key() == Qt.Key.Key_Space:
+            return not self._takes_spaces
+        keys = QKeySequence.StandardKey
+        return event.matches(keys.Undo) or event.matches(keys.Redo)
