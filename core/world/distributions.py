@@ -34,6 +34,7 @@ class Distribution(Kernel):
     kind: ClassVar[str]
     title: ClassVar[str]
     summary: ClassVar[str]
+    mean_key: ClassVar[str | None] = None  # The parameter that is its true mean, if one is.
 
     def __init_subclass__(cls) -> None:
         if "kind" in vars(cls):
@@ -75,6 +76,7 @@ class Bernoulli(Distribution):
     kind = "bernoulli"
     title = "Bernoulli"
     summary = "Pays 1 with chance p, and otherwise 0: a click or a conversion."
+    mean_key = "p"
 
     p = Number(0.5, "The chance that a pull pays 1", low=0, high=1)
 
@@ -95,6 +97,7 @@ class Gaussian(Distribution):
     kind = "gaussian"
     title = "Gaussian"
     summary = "Pays its mean plus normal noise."
+    mean_key = "mean"
 
     mean = Number(0.0, "The average reward", slider=(-3, 3))
     sd = Number(1.0, "The standard deviation of a reward", low=0, slider=(0, 3))
@@ -185,6 +188,7 @@ class Poisson(Distribution):
     kind = "poisson"
     title = "Poisson"
     summary = "Pays a count of independent events, such as orders in an hour."
+    mean_key = "mean"
 
     mean = Number(3.0, "The average count", low=0, high=1e9, slider=(0, 10))
 
@@ -202,6 +206,7 @@ class Exponential(Distribution):
     kind = "exponential"
     title = "Exponential"
     summary = "Pays a positive amount, usually small: like a waiting time."
+    mean_key = "mean"
 
     mean = Number(1.0, "The average reward", low=0, slider=(0, 5))
 
@@ -279,6 +284,7 @@ class Constant(Distribution):
     kind = "constant"
     title = "Constant"
     summary = "Always pays the same: a safe option."
+    mean_key = "value"
 
     value = Number(0.5, "What it pays", slider=(0, 1))
 

@@ -39,7 +39,7 @@ class ManyArmsDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.model = model
         self.way = Select("How to make them", [*WAYS, PASTED], self._show_way)
-        self.kind = Select("Their kind", list(many_arms.CENTRES))
+        self.kind = Select("Their kind", list(many_arms.mean_keys()))
         self.count = TypedEdit("How many", COUNT)
         self.low, self.high = TypedEdit("Lowest mean", MEAN), TypedEdit("Highest mean", MEAN)
         self.text = described(QPlainTextEdit(tabChangesFocus=True), "Pasted cells")

@@ -51,11 +51,16 @@ def test_each_kind_pays_as_scipy_says(arm, reference):
     assert declared.support() == pytest.approx(reference.support())
 
 
-def test_all_twelve_kinds_are_covered_and_mix():
+def test_all_kinds_are_covered_and_mix():
     arms = [*{arm["kind"]: arm for arm, _ in CASES}.values(), {"kind": "constant", "value": 2.5}]
     assert {arm["kind"] for arm in arms} == set(ARM_KINDS)
-    assert log(arms, "round-robin", rounds=12)["reward"][-1] == 2.5
-    assert len(arms) == 12
+    assert log(arms, "round-robin", rounds=len(arms))["reward"][-1] == 2.5
+
+
+@pytest.mark.parametrize("kind", many_arms.mean_keys())
+def test_a_kind_that_is_made_from_its_mean_has_that_mean(kind):
+    [arm] = experiment(many_arms.one_best(kind, 1, 0.1, 0.375)).world.arms
+    assert arm.typical[0].expectation() == 0.375
 
 
 @pytest.mark.parametrize(
