@@ -20,6 +20,7 @@ from core.charts.chart import (
     spanning,
     upright,
 )
+from core.charts.palette import policy_ink
 from core.policies.contender import Contender
 from core.world.world import World
 
@@ -28,7 +29,7 @@ MOST_STEPS = 150
 
 
 def policy_key(policy: Contender) -> Key:
-    return Key(policy.name, ("policy", policy.entry))
+    return Key(policy.name, policy_ink(policy.kind.kind, policy.earlier_kinds))
 
 
 def regret_title(world: World) -> str:

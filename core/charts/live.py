@@ -23,7 +23,7 @@ from core.charts.chart import (
     spanning,
     upright,
 )
-from core.charts.common import change_marks, pulls_chart, regret_title
+from core.charts.common import change_marks, policy_key, pulls_chart, regret_title
 from core.charts.palette import Ink
 from core.engine.simulation import Log
 from core.live.session import Session
@@ -40,7 +40,7 @@ Measure = Callable[[Log, Floats], Floats]
 
 
 def track_key(track: Track) -> Key:
-    return Key(track.name, ("policy", track.policy.entry), "dashed" if track.branch else "solid")
+    return Key(track.name, policy_key(track.policy).ink, "dashed" if track.branch else "solid")
 
 
 def _time_axis(session: Session) -> Axis:

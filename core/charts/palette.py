@@ -1,14 +1,25 @@
-"""Colours. Policies get strong ones and arms pale ones, so neither is taken for the other.
+"""Colours. Policies stand out from the page and arms lie close to it.
 
-The hues follow Okabe and Ito's scheme and Paul Tol's light scheme, which suit colour-blind readers.
+So they differ in lightness, which colour-blind readers see too.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-# A name of a palette field, or ("policy" | "arm" | "term", index).
+# The name of a palette's field, a colour as "#RRGGBB", or a series and a place in it.
+# The series are "greedy", "ucb", "thompson", "policy" (for all other policies), "arm" and "term".
 Ink = str | tuple[str, int]
 
-ARMS = ("#77AADD", "#EE8866", "#EEDD88", "#FFAABB", "#44BB99", "#99DDFF", "#BBCC33", "#BBA5D8")
+# The kinds of policy that have a hue of their own, and the series of its shades.
+OWN_HUES = {
+    "epsilon-greedy": "greedy",
+    "decaying-epsilon": "greedy",
+    "ucb1": "ucb",
+    "thompson": "thompson",
+    "thompson-gaussian": "thompson",
+}
+# When a series runs out it starts again, each time blended by the next of these shares.
+LAPS = (0, 0.35, 0.18, 0.52)
 HEAT = ("#FDE725", "#5EC962", "#21918C", "#3B528B", "#440154")
 
 
@@ -25,16 +36,29 @@ class Palette:
     on_accent: str
     wash: str
     danger: str
+    greedy: tuple[str, ...]
+    ucb: tuple[str, ...]
+    thompson: tuple[str, ...]
     policies: tuple[str, ...]
+    arms: tuple[str, ...]
     terms: tuple[str, ...]
 
     def colour(self, ink: Ink) -> str:
         if isinstance(ink, str):
             return ink if ink.startswith("#") else str(getattr(self, ink))
-        group, index = ink
-        colours = {"policy": self.policies, "arm": ARMS, "term": self.terms}[group]
+        series, index = ink
+        colours = {
+            "greedy": self.greedy,
+            "ucb": self.ucb,
+            "thompson": self.thompson,
+            "policy": self.policies,
+            "arm": self.arms,
+            "term": self.terms,
+        }[series]
         lap, place = divmod(index, len(colours))
-        return blend(colours[place], self.text, (0, 0.35, 0.18, 0.52)[lap % 4])
+        # Blending takes arms and policies further from each other, never nearer.
+        toward = self.card if series == "arm" else self.text
+        return blend(colours[place], toward, LAPS[lap % len(LAPS)])
 
 
 LIGHT = Palette(
@@ -49,16 +73,11 @@ LIGHT = Palette(
     on_accent="#FFFFFF",
     wash="#E9EEFD",
     danger="#C92A2A",
-    policies=(
-        "#0072B2",
-        "#E69F00",
-        "#009E73",
-        "#D5461E",
-        "#A94BB0",
-        "#2FA8E0",
-        "#7A5C1E",
-        "#475569",
-    ),
+    greedy=("#D54E07", "#D58802", "#882908"),
+    ucb=("#3567E9", "#2694EF", "#223188"),
+    thompson=("#057558", "#1FA854", "#00582A"),
+    policies=("#872EB5", "#C30C47", "#323845", "#028F9C", "#788401"),
+    arms=("#B6D0F9", "#F0C1AD", "#E7E7B7", "#DAA9BD", "#88DCCC", "#A6F4F8", "#C3D77E", "#B8AFEF"),
     terms=("#52607A", "#7048E8", "#0C8599"),
 )
 DARK = Palette(
@@ -73,18 +92,20 @@ DARK = Palette(
     on_accent="#10131A",
     wash="#28314D",
     danger="#FF8787",
-    policies=(
-        "#2E8FF0",
-        "#FFB000",
-        "#00C48C",
-        "#FF5F38",
-        "#D26BDB",
-        "#22D3EE",
-        "#B58B3A",
-        "#CBD5E1",
-    ),
+    greedy=("#EC9844", "#FFC867", "#D66A3D"),
+    ucb=("#099AF9", "#A2D0FF", "#6175F0"),
+    thompson=("#03E6AC", "#9AFCC0", "#29A868"),
+    policies=("#DAA4FE", "#F36D83", "#DEE9F9", "#01CED3", "#C0C72D"),
+    arms=("#36568F", "#8F553C", "#5C4A21", "#883D5F", "#285847", "#396C7C", "#4D6105", "#7A6297"),
     terms=("#A5B2CB", "#B197FC", "#3BC9DB"),
 )
+
+
+def policy_ink(kind: str, earlier_kinds: Sequence[str]) -> Ink:
+    """The next colour of that kind's series, after those that earlier policies have taken."""
+    series = OWN_HUES.get(kind, "policy")
+    taken = [OWN_HUES.get(earlier, "policy") for earlier in earlier_kinds]
+    return series, taken.count(series)
 
 
 def blend(one: str, other: str, share: float) -> str:

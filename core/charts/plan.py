@@ -18,13 +18,14 @@ from core.charts.chart import (
     nearest,
     spanning,
 )
+from core.charts.palette import Ink
 from core.plan.assess import Assessment
 from core.plan.designs import Design
 from core.plan.model import Plan
 
 
 def design_keys(designs: Sequence[Assessment]) -> list[Key]:
-    return [Key(TITLES[each.design], ("policy", index)) for index, each in enumerate(designs)]
+    return [Key(TITLES[each.design], INKS[each.design]) for each in designs]
 
 
 def losses_chart(designs: Sequence[Assessment]) -> Chart:
@@ -73,4 +74,10 @@ TITLES = {
     Design.ROLL_OUT: "Test, then roll out",
     Design.THOMPSON: "Thompson",
     Design.TOP_TWO: "Top-two Thompson",
+}
+INKS: dict[Design, Ink] = {
+    Design.EVEN_SPLIT: ("policy", 2),
+    Design.ROLL_OUT: ("policy", 0),
+    Design.THOMPSON: ("thompson", 0),
+    Design.TOP_TWO: ("thompson", 1),
 }

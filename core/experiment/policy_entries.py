@@ -38,9 +38,18 @@ def dormant_kinds(document: Document) -> list[str]:
     return [_default_name(entry).lower() for entry in entries if _is_dormant(entry.content)]
 
 
+def policy_kinds(document: Document) -> tuple[str, ...]:
+    """Each entry's kind, whether or not there is such a kind."""
+    return tuple(_written_kind(entry.content) for entry in Entry.top(document).tables("policies"))
+
+
+def _written_kind(content: Document) -> str:
+    return str(content.get("kind")).strip().lower()
+
+
 def policy_kind(content: Document) -> type[Policy] | None:
     """The class for an entry, as far as that can be told despite any mistakes in it."""
-    kind = POLICY_KINDS.get(str(content.get("kind")).strip().lower())
+    kind = POLICY_KINDS.get(_written_kind(content))
     if not kind:
         return None
     try:
@@ -61,6 +70,7 @@ def default_values(kind: type[Policy], world: World) -> dict[str, Any]:
 def read_policies(top: Entry, world: World | None) -> tuple[Contender, ...]:
     """The policies that are enabled, sound and fit for the world."""
     names = policy_names(top.content)
+    kinds = policy_kinds(top.content)
     policies = []
     for index, entry in enumerate(top.tables("policies")):
         if names[index] in names[:index]:
@@ -78,7 +88,7 @@ def read_policies(top: Entry, world: World | None) -> tuple[Contender, ...]:
         if misfit := kind.misfit(world, values):
             entry.complain(misfit)
         else:
-            policies.append(Contender(kind, values, names[index], index))
+            policies.append(Contender(kind, values, names[index], index, kinds[:index]))
     return tuple(policies)
 
 

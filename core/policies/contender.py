@@ -14,3 +14,5 @@ class Contender:
     values: Values
     name: str = field(default="", compare=False)
     entry: int = field(default=0, compare=False)
+    # The kinds of the entries above it, disabled ones too. They decide its colour.
+    earlier_kinds: tuple[str, ...] = field(default=(), compare=False)

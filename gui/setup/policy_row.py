@@ -4,7 +4,8 @@ from PySide6.QtWidgets import QWidget
 
 from core.basics.formatting import number
 from core.basics.problems import Problem
-from core.experiment.policy_entries import policy_kind
+from core.charts.palette import policy_ink
+from core.experiment.policy_entries import policy_kind, policy_kinds
 from core.experiment.schema import ENABLED
 from core.maths.parameters import Automatic, Parameter, Quantity, Text, parameters_of
 from core.policies import Policy
@@ -37,11 +38,18 @@ class PolicyRow(EntryRow):
         self.caveat = label(role="muted", wrap=True)
         self.caveat.setContentsMargins(28, 0, 0, 0)
         self.stack.insertWidget(1, self.caveat)
+        self._box_colour = ""
         theme.changed.connect(self._colour)
         self._colour()
 
     def _colour(self) -> None:
-        colour = theme.palette.colour(("policy", self.index))
+        kinds = policy_kinds(self.model.document)
+        if self.index >= len(kinds):  # The row is about to be removed.
+            return
+        colour = theme.palette.colour(policy_ink(kinds[self.index], kinds[: self.index]))
+        if colour == self._box_colour:
+            return
+        self._box_colour = colour
         self.enabled.box.setStyleSheet(
             f"QCheckBox::indicator:checked {{ background: {colour}; border-color: {colour}; }}"
             f"QCheckBox::indicator:focus {{ border-color: {theme.palette.text}; }}"
@@ -70,6 +78,7 @@ class PolicyRow(EntryRow):
             caveat = running.kind.caveat(experiment.world, running.values)
         show_text(self.caveat, caveat or "")
         self._show_automatic_values(running)
+        self._colour()
 
     def _running_policy(self) -> Contender | None:
         experiment = self.model.resolution.experiment

@@ -71,9 +71,9 @@ def test_old_plots_fade_too(user, window, view):
     def contrast():
         plot = view.cards[0].view
         image = window.grab(plot.rect().translated(plot.mapTo(window, QPoint()))).toImage()
-        grey = image.convertToFormat(QImage.Format.Format_Grayscale8)
-        rows = np.frombuffer(grey.constBits(), np.uint8).reshape(grey.height(), -1)
-        return np.ptp(rows[:, : grey.width()])
+        # One channel fades in proportion, which the grey of a strong colour does not.
+        rgba = image.convertToFormat(QImage.Format.Format_RGBA8888)
+        return np.ptp(np.frombuffer(rgba.constBits(), np.uint8)[1::4])
 
     fresh = contrast()
     user.type("Runs", 5_000_000)
