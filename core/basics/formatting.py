@@ -2,18 +2,25 @@
 
 import math
 
+THIN_SPACE = "\N{NARROW NO-BREAK SPACE}"
 
-def number(value: float, digits: int = 4) -> str:
-    """At least `digits` significant digits, with no exponent unless the size calls for one."""
+
+def number(value: float, digits: int = 4, separator: str = ",") -> str:
+    """At least `digits` significant digits, with no exponent unless the size calls for one.
+
+    The `separator` stands between the thousands.
+    """
     if math.isnan(value):
         return "–"
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
     size = abs(value)
     if 10 ** (digits - 1) <= size < 1e15:
-        return f"{value:,.0f}".replace("-", "−")
-    text = f"{value:z,.{digits}g}"
-    return "−" + text[1:] if text[0] == "-" else text
+        text = f"{size:,.0f}"
+    else:
+        text = f"{size:,.{digits}g}"
+    sign = "−" if value < 0 else ""
+    return sign + text.replace(",", separator)
 
 
 def aligned(values: list[float], digits: int = 4) -> list[str]:
@@ -25,7 +32,9 @@ def aligned(values: list[float], digits: int = 4) -> list[str]:
     places = max(0, digits - 1 - math.floor(math.log10(size)))
     while places and all(round(v, places) == round(v, places - 1) for v in finite):
         places -= 1
-    return [f"{v:,.{places}f}".replace("-", "−") if math.isfinite(v) else number(v) for v in values]
+    return [
+        f"{v:z,.{places}f}".replace("-", "−") if math.isfinite(v) else number(v) for v in values
+    ]
 
 
 def percent(share: float) -> str:
@@ -36,7 +45,7 @@ def percent(share: float) -> str:
         return "> 99.9%"
     if 0 < share < 0.001:
         return "< 0.1%"
-    return f"{share:.1%}"
+    return f"{share:z.1%}"
 
 
 def counted(count: int, noun: str) -> str:

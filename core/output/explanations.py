@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.basics.formatting import counted, listed, number
+from core.basics.formatting import THIN_SPACE, counted, listed, number
 from core.engine.loop import NO_ARM
 from core.live.breakpoints import Breakpoint, Condition, Stop
 from core.live.explanation import Explanation
-from core.policies.base import Policy
+from core.policies.base import Policy, Posteriors
 from core.policies.run import Event, Reason
 
 REASON_WORDS = {
@@ -66,7 +66,12 @@ def sentence(why: Explanation) -> str:
     if not why.repeatable:
         return UNREPEATABLE
     names = why.world.names
-    words = {name: number(value) for name, value in why.values(why.arm).items()}
+    values = why.values(why.arm)
+    words = {name: number(value) for name, value in values.items()}
+    if isinstance(why.kind.beliefs, Posteriors):
+        # These stand side by side, and Beta(1,100, 117) would read as three numbers.
+        for name in why.kind.beliefs.parameters:
+            words[name] = number(values[name], separator=THIN_SPACE)
     words |= why.before.words(names)
     words |= {
         "score": number(why.scores[why.arm]),

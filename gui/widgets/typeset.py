@@ -1,6 +1,7 @@
 """Typesets a Python expression as mathematics: fractions, roots and powers."""
 
 import ast
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
@@ -8,7 +9,7 @@ from enum import IntEnum
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen
 
-from core.basics.formatting import number
+from core.basics.formatting import THIN_SPACE, number
 from core.charts.palette import Ink
 from gui.theme import theme
 
@@ -126,7 +127,10 @@ class Typesetter:
         if name not in self.values:
             return self.text(GREEK.get(name, name.replace("_", " ")), ink), Binding.ATOM
         value = self.values[name]
-        return self.text(number(value), ink), Binding.LOOSE if value < 0 else Binding.ATOM
+        # Elsewhere NaN is a dash, and thousands have commas. Here those would read as a minus
+        # and as further arguments.
+        text = "NaN" if math.isnan(value) else number(value, separator=THIN_SPACE)
+        return self.text(text, ink), Binding.LOOSE if value < 0 else Binding.ATOM
 
     def _sign(self, sign: ast.operator | ast.cmpop) -> Box:
         return self.text(f" {SIGNS[type(sign)]} ")
@@ -177,25 +181,22 @@ class Typesetter:
         def draw(painter: QPainter) -> None:
             top.draw_at(painter, (width - top.width) / 2, -top.below - 1)
             bottom.draw_at(painter, (width - bottom.width) / 2, bottom.above + 1)
-            painter.setPen(QPen(theme.colour("text"), 1))
+            painter.setPen(QPen(theme.colour("text"), theme.zoom))
             painter.drawLine(QPointF(2, 0), QPointF(width - 2, 0))
 
         return Box(width, top.above + top.below + 1, bottom.above + bottom.below + 1, draw)
 
     def _root(self, inner: Box) -> Box:
-        top, bottom, width = -inner.above - 2, inner.below - 1, inner.width + 13
+        top, bottom = -inner.above - 2, inner.below - 1
+        sign = 10 * theme.zoom
+        width = sign + inner.width + 3
 
         def draw(painter: QPainter) -> None:
-            inner.draw_at(painter, 11, 0)
-            painter.setPen(QPen(theme.colour("text"), 1))
-            corners = [
-                (0, bottom * 0.3),
-                (2.5, bottom * 0.2),
-                (5.5, bottom),
-                (10, top),
-                (width, top),
-            ]
-            painter.drawPolyline([QPointF(*corner) for corner in corners])
+            inner.draw_at(painter, sign + 1, 0)
+            painter.setPen(QPen(theme.colour("text"), theme.zoom))
+            tick = [(0, bottom * 0.3), (sign * 0.25, bottom * 0.2), (sign * 0.55, bottom)]
+            roof = [(sign, top), (width, top)]
+            painter.drawPolyline([QPointF(*corner) for corner in (*tick, *roof)])
 
         return Box(width, 1 - top, inner.below, draw)
 
