@@ -8,13 +8,14 @@ from string import Template
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QDir, QObject, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from core.basics.storage import RESOURCES
 from core.charts.palette import DARK, LIGHT, Ink
 
 CHOICES = ("system", "light", "dark")
+LEAST_ZOOM, MOST_ZOOM = 0.8, 2.5
 ICON_PIXELS = 144  # A multiple of each size shown, so that lines stay sharp.
 ROLES = {
     QPalette.ColorRole.Window: "window",
@@ -33,22 +34,32 @@ ROLES = {
 }
 
 
+def _application() -> QApplication:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    return app
+
+
 class Theme(QObject):
+    """`changed` tells of a new palette or a new zoom."""
+
     changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.palette = LIGHT
         self.choice = ""
+        self.zoom = 1.0
+        self._usual_font: QFont  # Known once there is an application.
         self._colours: dict[Ink, QColor] = {}
         self._pixels: tuple[object, NDArray[np.uint32]] = (None, np.empty(0, np.uint32))
 
     def apply(self, choice: str) -> None:
         """Palettes are our own, because asking Qt for a dark scheme does nothing on bare X11."""
-        app, first_time = QApplication.instance(), not self.choice
-        assert isinstance(app, QApplication)
+        app, first_time = _application(), not self.choice
         if first_time:
             app.setStyle("Fusion")
+            self._usual_font = app.font()
             QDir.addSearchPath("icons", str(RESOURCES / "icons"))
             app.styleHints().colorSchemeChanged.connect(lambda: self.apply(self.choice))
         system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
@@ -63,8 +74,27 @@ class Theme(QObject):
             if ink == "text":
                 palette.setColor(QPalette.ColorGroup.Disabled, role, self.colour("muted", 0.6))
         app.setPalette(palette)
+        self._restyle()
+
+    def set_zoom(self, zoom: float) -> None:
+        """Enlarge all text by that factor, within limits. Lines and marks grow with it."""
+        zoom = min(max(zoom, LEAST_ZOOM), MOST_ZOOM)
+        if zoom == self.zoom:
+            return
+        self.zoom = zoom
+        font = QFont(self._usual_font)
+        font.setPointSizeF(font.pointSizeF() * zoom)
+        _application().setFont(font)
+        self._restyle()
+
+    def scaled(self, pixels: float) -> int:
+        """A length that suits the usual text, at the present zoom."""
+        return round(pixels * self.zoom)
+
+    def _restyle(self) -> None:
+        sizes = {f"size{pixels}": f"{self.scaled(pixels)}px" for pixels in (13, 15)}
         sheet = Template((RESOURCES / "themes/style.qss").read_text("utf-8"))
-        app.setStyleSheet(sheet.substitute(asdict(wanted)))
+        _application().setStyleSheet(sheet.substitute(asdict(self.palette) | sizes))
         self.changed.emit()
 
     def colour(self, ink: Ink, opacity: float = 1.0) -> QColor:

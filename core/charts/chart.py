@@ -126,6 +126,7 @@ class Key:
     name: str
     ink: Ink
     look: Stroke | Symbol | Literal["box"] = "solid"
+    meaning: str = ""  # A longer account, for those who hover over it.
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from core.output.tables import Cell, Grid
 from core.policies.run import Event
 from gui.live.player import Player
 from gui.widgets.controls import row
-from gui.widgets.table import ROW_HEIGHT, Table
+from gui.widgets.table import Table
 
 CONTEXT = 3  # The rounds kept in sight on each side of the cursor.
 
@@ -33,7 +33,7 @@ class HistoryPanel(QFrame):
 
     @property
     def _lines(self) -> int:
-        return max(3, (self.height() - 34) // ROW_HEIGHT)
+        return max(3, (self.height() - 13) // self.table.row_height - 1)
 
     def show_explanation(self, why: Explanation) -> None:
         assert self.player.session

@@ -10,13 +10,11 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy, QToolTip
 
-from core.basics.formatting import more
 from core.charts.chart import Area, Bars, Cells, Chart, Dots, Line, Mark
 from gui.theme import theme
-from gui.widgets.legend import stroke_pen
+from gui.widgets.legend import stroke_pen, swatched_tip
 
 SYMBOLS = {"dot": "o", "diamond": "d", "ring": "o"}
-MOST_READOUT_LINES = 32
 
 
 class Fill(pg.GraphicsObject):
@@ -219,15 +217,8 @@ class ChartView(pg.GraphicsView):
         self.mousePressEvent(event)
         if not (self.chart and self.isVisible()):
             return
-        lines = [
-            (f'<span style="color:{theme.palette.colour(ink)}">■</span> ' if ink else "")
-            + escape(text)
-            for ink, text in self.chart.describe(*self._values_at(self.chart, event))
-        ]
-        if (hidden := len(lines) - MOST_READOUT_LINES) > 0:
-            lines[MOST_READOUT_LINES:] = [more(hidden)]
-        text = f'<p style="white-space:pre">{"<br>".join(lines)}</p>'
-        QToolTip.showText(event.globalPosition().toPoint(), text if lines else "", self)
+        text = swatched_tip(self.chart.describe(*self._values_at(self.chart, event)))
+        QToolTip.showText(event.globalPosition().toPoint(), text, self)
 
     def leaveEvent(self, event: QEvent) -> None:
         QToolTip.hideText()

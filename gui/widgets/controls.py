@@ -201,8 +201,8 @@ class Elided(QLabel):
 
     def __init__(self, role: str = "") -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
-        styled(self, role).setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.full_text = ""
+        styled(self, role).setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def show_text(self, text: str) -> None:
         self.full_text = text
@@ -210,7 +210,7 @@ class Elided(QLabel):
         self.setToolTip(plain_tip(text) if self.text() != text else "")
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.FontChange):
             self.show_text(self.full_text)
         return super().event(event)
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.charts.palette import Ink
 from core.policies import Policy
+from gui.theme import theme
 from gui.widgets.typeset import LARGEST, Box, Typesetter, beside, blank
 
 LINE_GAP = 5
@@ -26,14 +27,23 @@ class FormulaView(QWidget):
         self.setAccessibleName("Formula")
         self._equations: list[list[Box]] = []
         self._lines: list[Box] = []
+        self._shown: tuple[type[Policy], Sequence[str], Mapping[str, float]] | None = None
+        theme.changed.connect(self._typeset)
 
     def show_formula(
         self, kind: type[Policy], formula: Sequence[str], values: Mapping[str, float] | None = None
     ) -> None:
+        self._shown = (kind, formula, values or {})
+        self._typeset()
+
+    def _typeset(self) -> None:
+        if not self._shown:
+            return
+        kind, formula, values = self._shown
         font = QFont(self.font())
         font.setPointSizeF(font.pointSizeF() * 1.08)
         symbols = Typesetter(font, term_inks(kind), {})
-        numbers = Typesetter(font, term_inks(kind), values or {})
+        numbers = Typesetter(font, term_inks(kind), values)
         self._equations = [_steps(line, symbols, numbers) for line in formula]
         self.setAccessibleDescription("; ".join(formula))
         self._arrange()
@@ -49,7 +59,7 @@ class FormulaView(QWidget):
             for step in steps[1:]:
                 if line.width + step.width > self.width():
                     self._lines.append(line)
-                    line = blank(min(name.width, 60))
+                    line = blank(min(name.width, theme.scaled(60)))
                 line = beside(line, step)
             self._lines.append(line)
         heights = (self._scale(line) * (line.above + line.below) + LINE_GAP for line in self._lines)
@@ -84,7 +94,7 @@ def _steps(line: str, symbols: Typesetter, numbers: Typesetter) -> list[Box]:
         steps = [symbols.set(name), beside(symbols.text(" if "), symbols.set(definition))]
         if (holds := numbers.values.get(ast.unparse(name))) is not None:
             answer = symbols.text("? Yes" if holds else "? No")
-            steps.append(beside(symbols.text(".  Is ", "muted"), numbers.set(definition), answer))
+            steps.append(beside(symbols.text("   Is ", "muted"), numbers.set(definition), answer))
         return steps
     drawn = _is_draw(definition)
     sign = symbols.text(" ~ " if drawn else " = ")

@@ -1,23 +1,27 @@
 """Names beside their colours."""
 
 from collections.abc import Sequence
+from html import escape
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from core.basics.formatting import more, shortened
-from core.charts.chart import Key
+from core.charts.chart import Key, Readout
 from core.charts.palette import Ink
 from gui.theme import theme
+from gui.widgets.controls import plain_tip
 
-SWATCH, GAP, LINE_HEIGHT = 20, 12, 18
+SWATCH, GAP = 20, 12  # At the usual size of text.
+MOST_LETTERS = 44
+MOST_TIP_LINES = 32
 STROKES = {"solid": (2.0, []), "faint": (1.0, []), "dashed": (2.0, [3, 2]), "guide": (1.0, [4, 3])}
 
 
 def stroke_pen(ink: Ink, stroke: str) -> QPen:
     width, dashes = STROKES[stroke]
-    pen = QPen(theme.colour(ink, 0.5 if stroke == "faint" else 1), width)
+    pen = QPen(theme.colour(ink, 0.5 if stroke == "faint" else 1), width * theme.zoom)
     pen.setCosmetic(True)
     if dashes:
         pen.setDashPattern(dashes)
@@ -29,9 +33,11 @@ def paint_swatch(painter: QPainter, key: Key, centre: QPointF) -> None:
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.translate(centre)
+    painter.scale(theme.zoom, theme.zoom)
     if key.look in STROKES:
         pen = stroke_pen(key.ink, key.look)
-        pen.setWidthF(3 if key.look == "solid" else pen.widthF())
+        if key.look == "solid":
+            pen.setWidthF(3 * theme.zoom)
         painter.setPen(pen)
         painter.drawLine(-6, 0, 6, 0)
     elif key.look in ("diamond", "ring"):
@@ -49,8 +55,19 @@ def paint_swatch(painter: QPainter, key: Key, centre: QPointF) -> None:
     painter.restore()
 
 
+def swatched_tip(readout: Readout) -> str:
+    """A tooltip of those lines, each after a square of its colour if it has one."""
+    lines = []
+    for ink, text in readout[:MOST_TIP_LINES]:
+        swatch = f'<span style="color:{theme.palette.colour(ink)}">■</span> ' if ink else ""
+        lines.append(swatch + escape(text))
+    if len(readout) > MOST_TIP_LINES:
+        lines.append(more(len(readout) - MOST_TIP_LINES))
+    return f'<p style="white-space:pre">{"<br>".join(lines)}</p>' if lines else ""
+
+
 class Legend(QWidget):
-    """Wraps onto at most `lines` lines. Keys that do not fit are counted at the end."""
+    """Wraps onto at most `lines` lines. Keys that do not fit are counted, and named on hover."""
 
     clicked = Signal(int)
 
@@ -73,8 +90,28 @@ class Legend(QWidget):
         hidden = len(self.keys) - len(self._places)
         return more(hidden) if hidden else ""
 
+    @property
+    def _line_height(self) -> int:
+        return self.fontMetrics().height() + 3
+
+    def tip_at(self, point: QPointF) -> str:
+        """What the key at that point means, or else the names that had no room."""
+        for key, place in zip(self.keys, self._places, strict=False):
+            if place.contains(point):
+                return plain_tip(key.meaning or key.name)
+        hidden = self.keys[len(self._places) :]
+        return swatched_tip([(key.ink, key.name) for key in hidden])
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            QToolTip.showText(event.globalPos(), self.tip_at(QPointF(event.pos())), self)
+            return True
+        if event.type() == QEvent.Type.FontChange:
+            self._arrange()
+        return super().event(event)
+
     def sizeHint(self) -> QSize:
-        return QSize(100, round(self._places[-1].bottom()) if self._places else LINE_HEIGHT)
+        return QSize(100, round(self._places[-1].bottom()) if self._places else self._line_height)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -83,12 +120,13 @@ class Legend(QWidget):
         self._places = []
         x = line = 0
         for key in self.keys:
-            width = SWATCH + self.fontMetrics().horizontalAdvance(shortened(key.name, 36)) + 2
+            text = self.fontMetrics().horizontalAdvance(shortened(key.name, MOST_LETTERS))
+            width = theme.scaled(SWATCH) + text + 2
             if x > 0 and x + width > self.width():
                 x, line = 0, line + 1
             if line == self._lines:
                 break
-            self._places.append(QRectF(x, line * LINE_HEIGHT, width, LINE_HEIGHT))
+            self._places.append(QRectF(x, line * self._line_height, width, self._line_height))
             x += width + GAP
         while self.overflow and self._crowds_overflow(self._places[-1]):
             self._places.pop()
@@ -104,13 +142,20 @@ class Legend(QWidget):
         with QPainter(self) as painter:
             painter.setPen(theme.colour(self._ink))
             for key, place in zip(self.keys, self._places, strict=False):
-                paint_swatch(painter, key, QPointF(place.left() + 8, place.center().y()))
-                text = place.adjusted(SWATCH, 0, 0, 0)
-                painter.drawText(text, Qt.AlignmentFlag.AlignVCenter, shortened(key.name, 36))
+                paint_swatch(
+                    painter, key, QPointF(place.left() + theme.scaled(8), place.center().y())
+                )
+                box = place.adjusted(theme.scaled(SWATCH), 0, 0, 0)
+                name = self.fontMetrics().elidedText(
+                    shortened(key.name, MOST_LETTERS),
+                    Qt.TextElideMode.ElideRight,
+                    self.width() - round(box.left()),
+                )
+                painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, name)
             if self.overflow:
                 painter.setPen(theme.colour("muted"))
                 last = self._places[-1]
-                rest = QRectF(last.right() + GAP, last.top(), self.width(), LINE_HEIGHT)
+                rest = QRectF(last.right() + GAP, last.top(), self.width(), last.height())
                 painter.drawText(rest, Qt.AlignmentFlag.AlignVCenter, self.overflow)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

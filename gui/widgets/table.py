@@ -23,9 +23,9 @@ from gui.widgets.controls import plain_tip
 from gui.widgets.legend import paint_swatch
 
 Index = QModelIndex | QPersistentModelIndex
-ROW_HEIGHT, PADDING, SWATCH = 21, 5, 19
+PADDING, SWATCH = 5, 19
 MOST_MEASURED = 100  # The longest texts of a column, which are measured to find its width.
-WIDEST_COLUMN, NARROWEST_FLEXIBLE = 260, 64
+WIDEST_COLUMN, NARROWEST_COLUMN = 260, 64
 NO_INDEX = QModelIndex()
 INDENT = "\N{EM SPACE}"
 
@@ -35,6 +35,7 @@ class GridModel(QAbstractTableModel):
         super().__init__(parent)
         self.grid = Grid([], [])
         self.titles: Sequence[str] = []
+        self.meanings: Mapping[int, str] = {}  # Tooltips for the titles, by column.
         self.texts: list[tuple[str, ...]] = []
         self.numeric: list[bool] = []
         self.order: list[int] = []
@@ -72,7 +73,7 @@ class GridModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         text = self.texts[self.order[index.row()]][index.column()]
         if role == Qt.ItemDataRole.ToolTipRole:
-            return plain_tip(text) if len(text) > 12 else None
+            return None if self.numeric[index.column()] else plain_tip(text)
         return text if role == Qt.ItemDataRole.DisplayRole else None
 
     def headerData(
@@ -82,6 +83,8 @@ class GridModel(QAbstractTableModel):
             return None
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return _alignment(self.numeric[section])
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return plain_tip(self.meanings.get(section, ""))
         if role != Qt.ItemDataRole.DisplayRole:
             return None
         return textwrap.indent(self.titles[section], self.indent(section))
@@ -125,6 +128,7 @@ class Table(QTableView):
         self._keys: Mapping[int, Sequence[Key]] = {}
         self._flexible = flexible
         self._widths: list[int] = []
+        self._most_rows: int | None = None
         self.setModel(self.contents)
         self.setItemDelegate(CellPainter(self))
         self.setShowGrid(False)
@@ -135,14 +139,20 @@ class Table(QTableView):
         )
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
-        self.verticalHeader().setMinimumSectionSize(ROW_HEIGHT)
-        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        self.verticalHeader().setMinimumSectionSize(1)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setMinimumSectionSize(10)
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(sortable)
         self.horizontalHeader().setSortIndicatorShown(False)
         self.clicked.connect(self._choose)
+        self.horizontalScrollBar().rangeChanged.connect(self._fit_height)
+        theme.changed.connect(self._measure)
+        self._measure()
+
+    @property
+    def row_height(self) -> int:
+        return self.fontMetrics().height() + 6
 
     def show_grid(
         self,
@@ -154,8 +164,13 @@ class Table(QTableView):
         """`keys` gives some columns a swatch in each row."""
         self._keys, self.marked = keys or {}, marked
         self.contents.replace(grid, titles or grid.titles)
+        self._measure()
+
+    def _measure(self) -> None:
+        self.verticalHeader().setDefaultSectionSize(self.row_height)
         self._widths = [self._width_of(column) for column in range(len(self.contents.titles))]
         self._fit()
+        self._fit_height()
         self.viewport().update()
 
     def _width_of(self, column: int) -> int:
@@ -163,25 +178,39 @@ class Table(QTableView):
         texts = dict.fromkeys(row[column] for row in self.contents.texts)
         # Digits are all as wide, but the longest word need not be the widest.
         longest = nlargest(1 if self.contents.numeric[column] else MOST_MEASURED, texts, key=len)
-        cells = min(max(map(metrics.horizontalAdvance, longest), default=0), WIDEST_COLUMN)
+        cells = min(
+            max(map(metrics.horizontalAdvance, longest), default=0), theme.scaled(WIDEST_COLUMN)
+        )
         if column in self._keys:
-            cells += SWATCH
+            cells += theme.scaled(SWATCH)
         title = metrics.size(0, self.contents.titles[column]).width()
         indent = metrics.horizontalAdvance(self.contents.indent(column))
         return max(cells, title) + indent + 2 * PADDING + 2
 
     def fit_height(self, most_rows: int) -> None:
-        rows = min(max(len(self.contents.order), 1), most_rows)
-        self.setFixedHeight(rows * ROW_HEIGHT + self.horizontalHeader().sizeHint().height() + 1)
+        """From now on be as tall as the rows, up to that many."""
+        self._most_rows = most_rows
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        if self._most_rows is None:
+            return
+        rows = min(max(len(self.contents.order), 1), self._most_rows)
+        height = rows * self.row_height + self.horizontalHeader().sizeHint().height() + 1
+        if self.horizontalScrollBar().maximum() > 0:
+            height += self.horizontalScrollBar().sizeHint().height()
+        self.setFixedHeight(height)
 
     def paint_cell(self, painter: QPainter, box: QRect, row: int, column: int) -> None:
         if indent := self.contents.indent(column):
             box.setLeft(box.left() + self.fontMetrics().horizontalAdvance(indent))
         if column in self._keys:
             paint_swatch(
-                painter, self._keys[column][row], QPointF(box.left() + 7, box.center().y() + 1)
+                painter,
+                self._keys[column][row],
+                QPointF(box.left() + theme.scaled(7), box.center().y() + 1),
             )
-            box.setLeft(box.left() + SWATCH)
+            box.setLeft(box.left() + theme.scaled(SWATCH))
         text = self.contents.texts[row][column]
         painter.setPen(theme.colour("text"))
         fitted = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, box.width())
@@ -218,8 +247,21 @@ class Table(QTableView):
         slack = self.viewport().width() - sum(widths)
         if slack > 0 and self.isSortingEnabled():
             widths = [width + min(slack // len(widths), 40) for width in widths]
+        elif slack > 0:
+            widths[self._flexible] += slack
         else:
-            wanted = widths[self._flexible]
-            widths[self._flexible] = max(wanted + slack, min(wanted, NARROWEST_FLEXIBLE))
+            widths = self._squeezed(widths, -slack)
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width)
+
+    def _squeezed(self, widths: list[int], excess: int) -> list[int]:
+        """Columns of words give way, the widest first, so that one long name squeezes no other."""
+        words = [column for column, numeric in enumerate(self.contents.numeric) if not numeric]
+        room = sum(widths[column] for column in words) - excess
+        narrowest = theme.scaled(NARROWEST_COLUMN)
+        squeezed = list(widths)
+        for done, column in enumerate(sorted(words, key=lambda column: widths[column])):
+            fair_share = room // (len(words) - done)
+            squeezed[column] = min(widths[column], max(fair_share, narrowest))
+            room -= squeezed[column]
+        return squeezed
