@@ -9,7 +9,7 @@ from core.experiment.entries import Entry
 from core.experiment.model import Document
 from core.experiment.schema import DRAW, DRAW_KINDS, DRIFT_KINDS
 from core.maths.parameters import LARGEST, Number, Parameter, Quantity, parameters_of
-from core.world.arm import Arm, Change, History
+from core.world.arm import Arm, Change, Collected, History
 from core.world.distributions import ARM_KINDS, Distribution
 from core.world.drift import Drift, Motion
 from core.world.values import Draw
@@ -99,6 +99,7 @@ def _read_arm(entry: Entry) -> Arm | None:
         _read_history(entry),
         _read_changes(entry, kind),
         _read_drift(entry, kind),
+        _read_collected(entry),
     )
     if entry.sound:
         check_arm(entry, arm)
@@ -127,6 +128,15 @@ def _read_history(entry: Entry) -> History:
     if "history" not in entry.content:
         return History()
     return History(**entry.table("history").read())
+
+
+def _read_collected(entry: Entry) -> Collected | None:
+    if "collected" not in entry.content:
+        return None
+    collected = Collected(**entry.table("collected").read())
+    if entry.sound and collected.conversions > collected.visitors:
+        entry.complain("there are more conversions than visitors", "collected", "conversions")
+    return collected
 
 
 def _read_changes(entry: Entry, kind: type[Distribution]) -> tuple[Change, ...]:

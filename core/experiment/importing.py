@@ -71,8 +71,11 @@ def _rate_arms(estimates: Estimates, fixed: bool, history: bool) -> tuple[list[D
         a, b = _tidy(beliefs.first[arm]), _tidy(beliefs.second[arm])
         p = float(mean) if fixed and trials else {"draw": "beta", "a": a, "b": b}
         entry: Document = {"kind": "bernoulli", "p": p}
+        visitors, conversions = round(trials), round(estimates.totals[arm])
         if history:
-            entry["history"] = {"pulls": round(trials), "reward": round(estimates.totals[arm])}
+            entry["history"] = {"pulls": visitors, "reward": conversions}
+        else:
+            entry["collected"] = {"visitors": visitors, "conversions": conversions}
         arms.append(entry)
     if fixed:
         return arms, "The rates are fixed at the observed ones."

@@ -25,6 +25,13 @@ HISTORY = Shape(
     },
     required=("pulls", "reward"),
 )
+COLLECTED = Shape(
+    {
+        "visitors": Whole(0, "Visitors so far, which a plan starts from", low=0, high=10**12),
+        "conversions": Whole(0, "Their conversions", low=0, high=10**12),
+    },
+    required=("visitors", "conversions"),
+)
 CHANGE = Shape({"round": ROUND}, required=("round",))
 DRIFT = Shape({"kind": Word()})
 DRIFT_KINDS: dict[str, dict[str, Parameter]] = {
@@ -44,6 +51,7 @@ ARM = Shape(
         "name": NAME,
         "count": COUNT,
         "history": HISTORY,
+        "collected": COLLECTED,
         "changes": ListOf(CHANGE, limits.CHANGES),
         "drift": DRIFT,
     }

@@ -27,6 +27,8 @@ Designs = Mapping[Design, Assessment]
 def setting(plan: Plan) -> str:
     arms = [f"{name} {_rate(rate)}" for name, rate in zip(plan.names, plan.rates, strict=True)]
     sizes = f"{counted(plan.visitors, 'visitor')} a day for {counted(plan.days, 'day')}"
+    if plan.visitors_so_far:
+        sizes += f", on top of the {plan.visitors_so_far:,} so far"
     return f"{listed(arms, 8)}; {sizes}; {plan.runs:,} runs. The control is {plan.names[0]}."
 
 

@@ -109,7 +109,8 @@ class Assessor:
         errors = np.ma.masked_invalid(last.estimates - last.rates * last.mean_swing)
         return Assessment(
             design,
-            conversions=last.conversions.sum(axis=1),
+            conversions=last.conversions.sum(axis=1)
+            - sum(arm.conversions for arm in plan.collected),
             lost=last.lost,
             shares=np.array(shares),
             steered=last.steered,

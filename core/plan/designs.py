@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.basics.arrays import Floats
+from core.maths.posteriors import rate_prior
 from core.plan.draws import Draws
 from core.plan.model import Plan
 from core.plan.shares import thompson_shares
@@ -26,7 +27,7 @@ class Design(StrEnum):
 
 @dataclass(frozen=True)
 class Day:
-    """How things stand at the end of a day, late conversions included: [run, arm]."""
+    """The end of a day, counting late conversions and those before the plan: [run, arm]."""
 
     rates: Floats
     visitors: Floats
@@ -62,8 +63,12 @@ def play(plan: Plan, design: Design, draws: Draws, test_days: int) -> Iterator[D
     # A roll-out is decided on its day, with whatever has arrived, not at the next update.
     update_every = plan.update_every if adaptive else 1
 
-    visitors, conversions = np.zeros(rates.shape), np.zeros(rates.shape)
-    lost, total_swing = np.zeros(runs), 0.0
+    visitors, conversions = draws.so_far
+    has_past = plan.visitors_so_far > 0
+    past_days = plan.visitors_so_far / plan.visitors
+    lost, total_swing = np.zeros(runs), past_days
+    past_visitors, past_conversions = plan.counts_so_far
+    prior = rate_prior(past_conversions, past_visitors)  # Flat, if nothing was collected.
     on_the_way: deque[tuple[Floats, Floats]] = deque()
     seen, days_seen = (visitors, conversions), 0
     shares = np.full(rates.shape, 1 / arms) if adaptive else None
@@ -73,9 +78,10 @@ def play(plan: Plan, design: Design, draws: Draws, test_days: int) -> Iterator[D
         for _ in range(days_arrived):
             seen = on_the_way.popleft()
         days_seen += days_arrived
-        if adaptive and days_arrived:
-            shares = _adaptive_shares(design, *seen)
-        elif design == Design.ROLL_OUT and rolled_out is None and day > test_days and days_seen:
+        has_results = has_past or days_seen > 0
+        if adaptive and (days_arrived or (has_past and day == 1)):
+            shares = _adaptive_shares(design, prior, *seen)
+        elif design == Design.ROLL_OUT and rolled_out is None and day > test_days and has_results:
             rolled_out = draws.leaders(day, *seen)
             shares = np.eye(arms)[rolled_out]
 
@@ -97,8 +103,8 @@ def play(plan: Plan, design: Design, draws: Draws, test_days: int) -> Iterator[D
             conversions,
             today=today / plan.visitors,
             lost=lost,
-            mean_swing=total_swing / day,
-            steered=shares is not None and days_seen > 0,
+            mean_swing=total_swing / (past_days + day),
+            steered=shares is not None and has_results,
             rolled_out=rolled_out,
         )
 
@@ -110,8 +116,10 @@ def _in_turn(plan: Plan, days: int) -> Floats:
     return np.where(np.arange(arms) < left_over, each + 1.0, each)
 
 
-def _adaptive_shares(design: Design, visitors: Floats, conversions: Floats) -> Floats:
-    a, b = 1 + conversions, 1 + visitors - conversions
+def _adaptive_shares(
+    design: Design, prior: tuple[float, float], visitors: Floats, conversions: Floats
+) -> Floats:
+    a, b = prior[0] + conversions, prior[1] + visitors - conversions
     if design == Design.THOMPSON:
         return thompson_shares(a, b)
     return thompson_shares(

@@ -71,6 +71,11 @@ class Draws:
         uses, arms = len(Use), len(plan.rates)
         slots = np.arange(len(Scenario) * uses * arms).reshape(len(Scenario), uses, arms)
         self._keys = [luck_for(keys, Purpose.PLAN, slots[scenario, use], 0) for use in Use]
+        visitors, conversions = (np.tile(counts, (runs, 1)) for counts in plan.counts_so_far)
+        if scenario != Scenario.REAL and plan.visitors_so_far:
+            # Had the arms been equal all along, the counts so far would have been other ones.
+            conversions = self.conversions(0, visitors, self.rates.copy())
+        self.so_far = visitors, conversions
 
     def traffic(self, day: int, visitors: int, shares: Floats) -> Floats:
         """A multinomial draw: each arm in turn takes its part of the visitors who are left."""

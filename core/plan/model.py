@@ -4,11 +4,15 @@ import re
 from dataclasses import dataclass
 from math import pi, sin
 
+import numpy as np
+
 from core.basics import limits
+from core.basics.arrays import Floats
 from core.basics.problems import DocumentError, InputError
 from core.experiment.arm_entries import default_name
 from core.experiment.entries import Entry
 from core.experiment.model import Document
+from core.world.arm import Collected
 from core.world.values import Draw
 from core.world.world import World
 
@@ -22,6 +26,7 @@ class Plan:
     places: tuple[int, ...]
     names: tuple[str, ...]
     rates: tuple[float | Draw, ...]
+    collected: tuple[Collected, ...]
     seed: int
     visitors: int
     days: int
@@ -32,13 +37,23 @@ class Plan:
     test_days: int | None
     runs: int
 
+    @property
+    def visitors_so_far(self) -> int:
+        return sum(arm.visitors for arm in self.collected)
+
+    @property
+    def counts_so_far(self) -> tuple[Floats, Floats]:
+        """Each arm's visitors, and its conversions."""
+        visitors = np.array([arm.visitors for arm in self.collected], float)
+        return visitors, np.array([arm.conversions for arm in self.collected], float)
+
     def swing(self, day: int) -> float:
         """What all rates are multiplied by on that day. The first is day 1."""
         return 1 + self.weekly_swing * sin(2 * pi * (day - 1) / 7)
 
 
 def read_plan(document: Document, world: World | None) -> Plan:
-    """Without `rates` of its own, a plan takes those of the world's arms."""
+    """Without `rates` of its own, a plan takes those of the world's arms, and their counts."""
     top = Entry.top(document)
     seed = top.get("seed")
     values = top.table("plan").read()
@@ -46,8 +61,9 @@ def read_plan(document: Document, world: World | None) -> Plan:
         raise DocumentError(top.problems)
     if rates := values.pop("rates"):
         names = [default_name(index) for index in range(len(rates))]
+        collected = [Collected()] * len(rates)
     else:
-        names, rates = _rates_of(world)
+        names, rates, collected = _arms_of(world)
     control = next((index for index, name in enumerate(names) if CONTROL.search(name)), 0)
     others = [index for index in range(len(names)) if index != control]
     places = (control, *others)
@@ -55,6 +71,7 @@ def read_plan(document: Document, world: World | None) -> Plan:
         places=places,
         names=tuple(names[place] for place in places),
         rates=tuple(rates[place] for place in places),
+        collected=tuple(collected[place] for place in places),
         seed=seed,
         **values,
     )
@@ -78,8 +95,8 @@ def _check(plan: Plan) -> None:
         raise InputError(f"The weekly swing would take the rate {highest:g} above 1")
 
 
-def _rates_of(world: World | None) -> tuple[list[str], list[float | Draw]]:
+def _arms_of(world: World | None) -> tuple[list[str], list[float | Draw], list[Collected]]:
     rates = world.conversion_rates() if world else None
     if not (world and rates):
         raise InputError("A plan needs conversion rates: give some, or use steady Bernoulli arms")
-    return world.names, rates
+    return world.names, rates, world.collected()

@@ -24,6 +24,14 @@ class History:
 
 
 @dataclass(frozen=True)
+class Collected:
+    """A test's counts so far. Unlike a history, they are for plans, and policies never see them."""
+
+    visitors: int = 0
+    conversions: int = 0
+
+
+@dataclass(frozen=True)
 class Change:
     round: int
     values: Values
@@ -37,6 +45,7 @@ class Arm:
     history: History = History()
     changes: tuple[Change, ...] = ()
     drift: Drift | None = None
+    collected: Collected | None = None
 
     @property
     def steady(self) -> bool:

@@ -10,7 +10,7 @@ from core.maths.luck import Luck
 from core.maths.parameters import Number
 from core.maths.posteriors import rate_beliefs
 from core.native.compiled import Array
-from core.world.arm import Arm
+from core.world.arm import Arm, Collected
 from core.world.distributions import Beta, Distribution
 from core.world.values import Draw
 from core.world.world import Benchmark, World
@@ -84,3 +84,6 @@ class TableWorld(World):
         beliefs = rate_beliefs(columns.sum(axis=1), np.full(len(columns), float(self.table.rows)))
         shapes = zip(beliefs.first, beliefs.second, strict=True)
         return [Draw(Beta, {"a": a, "b": b}) for a, b in shapes]
+
+    def collected(self) -> list[Collected]:
+        return [Collected(self.table.rows, round(column.sum())) for column in self.table.columns]

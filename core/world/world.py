@@ -5,7 +5,7 @@ from functools import cached_property
 from math import ceil, isfinite
 from typing import Any, ClassVar, Self
 
-from core.world.arm import Arm, Change
+from core.world.arm import Arm, Change, Collected
 from core.world.feedback import known_after
 from core.world.values import Draw
 
@@ -63,6 +63,13 @@ class World:
     def conversion_rates(self) -> list[float | Draw] | None:
         """Each arm's steady chance of paying 1, if it pays only 0 or 1."""
         return None
+
+    def collected(self) -> list[Collected]:
+        """For a world with conversion rates, each arm's counts so far."""
+        return [
+            arm.collected or Collected(arm.history.pulls, round(arm.history.reward))
+            for arm in self.arms
+        ]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, World) and self._identity() == other._identity()

@@ -9,7 +9,15 @@ from core.basics.formatting import number
 from core.basics.problems import Place, Problem
 from core.experiment import editing
 from core.experiment.arm_entries import arm_kind, drifting_parameter
-from core.experiment.schema import CHANGE, COUNT, DRAW_KINDS, DRIFT_KINDS, HISTORY, SETTINGS
+from core.experiment.schema import (
+    CHANGE,
+    COLLECTED,
+    COUNT,
+    DRAW_KINDS,
+    DRIFT_KINDS,
+    HISTORY,
+    SETTINGS,
+)
 from core.maths.parameters import Number, Parameter, parameters_of
 from core.world.arm import Arm
 from core.world.distributions import ARM_KINDS, Distribution
@@ -103,6 +111,8 @@ class ArmRow(EntryRow):
         form.add_fields(self.place, {"count": COUNT})
         form.add_wide(label("History: results known before round 1", "heading"))
         form.add_fields((*self.place, "history"), HISTORY.fields)
+        if "collected" in self.entry:
+            self._add_part(form, "Collected so far, for plans", ("collected",), COLLECTED.fields)
         if drift := self.entry.get("drift"):
             kind_name = str(drift.get("kind"))
             self._add_part(form, f"Drift: {kind_name}", ("drift",), DRIFT_KINDS.get(kind_name, {}))

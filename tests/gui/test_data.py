@@ -26,6 +26,7 @@ def test_import_advise_plan_and_save(user, window, answers, tmp_path):
     user.click("Plan the rest")
     user.type("Days", 7)
     assert "Old about 3.01%" in window.plan.status.full_text
+    assert "on top of the 3,000 so far" in window.plan.status.full_text
     assert window.plan.cards[3].chart.x.high == 7
     answers += [tmp_path / "plan.html", tmp_path / "spring.toml"]
     user.click(window.plan.export)

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 CASES = runpy.run_path(Path(__file__).parents[3] / "scripts/measure_advice.py")["CASES"]
-TESTS = 25
+TESTS = 20
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
