@@ -103,10 +103,9 @@ def take_screenshot(
     app = _application()
     from PySide6.QtCore import QEventLoop, Qt, qInstallMessageHandler
 
-    from gui.compare.batch_view import BatchView
-    from gui.data.plan_view import PlanView
     from gui.plots.export import png_bytes
     from gui.shell.threads import put_window_first
+    from gui.studies.view import StudyView
     from gui.theme import theme
     from gui.window import MainWindow
 
@@ -128,7 +127,7 @@ def take_screenshot(
     window.commands[view].trigger()
     if view == "live":
         window.player.open_run(entry, 1, experiment.world.rounds if round is None else round)
-    elif isinstance(page := window.pages.currentWidget(), BatchView | PlanView):
+    elif isinstance(page := window.pages.currentWidget(), StudyView):
         page.request(forced=True)
     settle()
     write_atomically(out, png_bytes(window.grab().toImage()))

@@ -1,39 +1,41 @@
 """Hands a batch's chunks to workers, and gathers their outcomes in order."""
 
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
-from time import perf_counter
+from contextlib import contextmanager
 
 import numpy as np
 
 from core.basics.memory import check_memory
 from core.batch.chunks import Job, Outcome, simulate
 from core.batch.results import Result
-from core.engine.simulation import RuleError, Simulation, kernels_for
+from core.engine.simulation import RuleError, kernels_for
 from core.engine.sizes import run_needs
 from core.native.kernels import Kernel, usable_cores
 
 RESULT_BYTES_PER_RUN = 24
-TRIAL_SECONDS = 0.003
+CHUNKS_IN_FLIGHT = 8  # For each worker.
 
 
 class Batch:
     def __init__(self, jobs: Sequence[Job], workers: int | None = None) -> None:
         self.jobs = jobs
-        self.workers = workers or (
-            usable_cores() if all(j.policy.kind.compiled for j in jobs) else 1
-        )
+        # Threads do not speed up a policy that runs as Python.
+        all_compiled = all(job.policy.kind.compiled for job in jobs)
+        self.workers = workers or (usable_cores() if all_compiled else 1)
         self.results = [Result.empty(job) for job in jobs]
         self.failures: dict[int, RuleError] = {}
         self._cancelled = np.zeros(1, np.int64)
-        self._check_memory()
+
+    @property
+    def work(self) -> int:
+        return sum(job.runs * job.run_work for job in self.jobs)
 
     @property
     def progress(self) -> float:
         done = sum(result.runs * result.job.run_work for result in self.results)
-        return done / max(1, sum(job.runs * job.run_work for job in self.jobs))
+        return done / max(1, self.work)
 
     def kernels(self) -> list[type[Kernel]]:
         return [kernel for job in self.jobs for kernel in kernels_for(job.world, [job.policy])]
@@ -42,13 +44,14 @@ class Batch:
         """Safe from any thread. The results keep the runs that had finished."""
         self._cancelled[0] = 1
 
-    def run(self, executor: Executor | None = None) -> Iterator[int]:
+    def run(self, executor: Executor | None = None) -> Generator[int, None, None]:
         """Yields a job's index whenever its result has grown, or its rule has failed."""
         stores = [np.empty((3, job.runs)) for job in self.jobs]
         with self._working(executor) as pool:
             for index, future in self._submitted(pool):
-                while not wait([future], timeout=0.1).done:  # On Windows, Ctrl-C needs a timeout.
-                    pass
+                while not wait([future], timeout=0.1).done:
+                    if self._cancelled[0]:  # A cluster's workers cannot see this flag.
+                        return
                 if index in self.failures:
                     continue
                 try:
@@ -72,7 +75,7 @@ class Batch:
                 flying.append(
                     (index, pool.submit(simulate, self.jobs[index], runs, self._cancelled))
                 )
-                if len(flying) >= 8 * self.workers:
+                if len(flying) >= CHUNKS_IN_FLIGHT * self.workers:
                     yield flying.popleft()
             while flying:
                 yield flying.popleft()
@@ -88,31 +91,8 @@ class Batch:
             finally:
                 self.cancel()
 
-    def _check_memory(self) -> None:
+    def check_memory(self) -> None:
         blocks = (run_needs(job.world, job.policy, job.lanes * self.workers) for job in self.jobs)
         needs = max(blocks, key=Counter.total, default=Counter[str]())
         needs["fewer runs or policies"] = sum(job.runs for job in self.jobs) * RESULT_BYTES_PER_RUN
         check_memory(needs)
-
-
-def estimate_seconds(jobs: Sequence[Job], workers: int) -> float:
-    """How long the jobs should take, from a short trial of each kind of policy."""
-    firsts = {job.policy.kind: job for job in reversed(jobs)}
-    paces = {kind: _pace(job) for kind, job in firsts.items()}
-    seconds = sum(job.runs * job.run_work * paces[job.policy.kind] for job in jobs)
-    return seconds / min(workers, max(1, sum(-(-job.runs // job.lanes) for job in jobs)))
-
-
-def _pace(job: Job) -> float:
-    """Seconds for each unit of work. Of the last two stretches, one is seldom interrupted."""
-    lanes, rounds = min(job.lanes, job.runs), job.world.rounds
-    paces: list[float] = []
-    with suppress(RuleError):
-        trial = Simulation(job.world, job.policy, range(1, lanes + 1))
-        end = perf_counter() + TRIAL_SECONDS
-        while (start := trial.played) < rounds and (len(paces) < 3 or perf_counter() < end):
-            began = perf_counter()
-            trial.play(min(rounds, 2 * start + 8))
-            work = lanes * job.run_work * (trial.played - start) / rounds
-            paces.append((perf_counter() - began) / work)
-    return min(paces[-2:], default=0.0)

@@ -2,12 +2,15 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 
 from rich.cells import cell_len
 
 from core.basics.problems import CONTROLS
 from core.output.tables import Grid
+from core.studies.loading import Compiling
+from core.studies.study import Findings, Study
 
 
 def say(text: str = "") -> None:
@@ -23,23 +26,50 @@ def print_grid(grid: Grid) -> None:
     """Columns are never cut or wrapped, so the output is safe to search and to paste."""
     rows = [tuple(grid.titles), *grid.texts()]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    numeric = [grid.numeric(index) for index in range(len(widths))]
+    numeric = [grid.numeric(column) for column in range(len(widths))]
     rows.insert(1, tuple("-" * width for width in widths))
     for row in rows:
-        pads = [" " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True)]
-        cells = (p + t if right else t + p for t, p, right in zip(row, pads, numeric, strict=True))
-        say("  ".join(cells).rstrip())
+        say("  ".join(map(_padded, row, widths, numeric)).rstrip())
+
+
+def _padded(text: str, width: int, to_the_right: bool) -> str:
+    padding = " " * (width - cell_len(text))
+    return padding + text if to_the_right else text + padding
+
+
+def perform(study: Study[Findings], description: str = "Running") -> Findings:
+    """Take a study to its end, showing its progress. Ctrl-C cancels it."""
+    with compiling_progress() as compiling:
+        study.prepare(compiling)
+    with progress(description) as show, ThreadPoolExecutor(1) as thread:
+        try:
+            work = thread.submit(study.run)
+            while not wait([work], timeout=0.1).done:
+                show(study.progress)
+        except KeyboardInterrupt:
+            study.cancel()
+            raise
+    work.result()
+    findings = study.findings()
+    assert findings is not None
+    return findings
 
 
 @contextmanager
-def progress(description: str) -> Iterator[Callable[[Callable[[], float]], object]]:
-    """Gives a function to call with a way to measure the share done. Only terminals see it."""
+def compiling_progress() -> Iterator[Compiling]:
+    with progress("Compiling (only the first time)") as show:
+        yield lambda done, of: show(done / of)
+
+
+@contextmanager
+def progress(description: str) -> Iterator[Callable[[float], object]]:
+    """Gives a function to call with the share done. Only terminals see the bar."""
     if not sys.stderr.isatty():
-        yield lambda measure: None
+        yield lambda share: None
         return
     from rich.console import Console
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(description, total=1)
-        yield lambda measure: bar.update(task, completed=measure())
+        yield lambda share: bar.update(task, completed=share)

@@ -6,7 +6,6 @@ from pathlib import Path
 from string import Template
 
 from core import VERSION
-from core.basics.formatting import counted
 from core.basics.storage import RESOURCES, write_atomically
 from core.batch.results import Result
 from core.batch.verdicts import compare
@@ -15,7 +14,7 @@ from core.charts.compare import Options, all_charts
 from core.experiment.files import Source
 from core.output.svg import to_svg
 from core.output.tables import Grid, differences_grid, summary_grid
-from core.output.verdicts import METHOD, caveats, comparison_verdict
+from core.output.verdicts import METHOD, caveats, comparison_verdict, setting
 
 
 def paragraph(text: str, style: str = "") -> str:
@@ -24,8 +23,11 @@ def paragraph(text: str, style: str = "") -> str:
 
 def table(title: str, grid: Grid) -> str:
     def row(tag: str, cells: Sequence[str]) -> str:
-        styled = ((' class="number"' * numeric[i], escape(cell)) for i, cell in enumerate(cells))
-        return "<tr>" + "".join(f"<{tag}{style}>{cell}</{tag}>" for style, cell in styled) + "</tr>"
+        parts = []
+        for cell, is_number in zip(cells, numeric, strict=True):
+            style = ' class="number"' if is_number else ""
+            parts.append(f"<{tag}{style}>{escape(cell)}</{tag}>")
+        return f"<tr>{''.join(parts)}</tr>"
 
     numeric = [grid.numeric(column) for column in range(len(grid.header))]
     rows = [row("th", grid.titles), *(row("td", cells) for cells in grid.texts())]
@@ -33,7 +35,8 @@ def table(title: str, grid: Grid) -> str:
 
 
 def figures(charts: Sequence[Chart]) -> str:
-    return f'<div class="figures">{"".join(f"<figure>{to_svg(c)}</figure>" for c in charts)}</div>'
+    pictures = "".join(f"<figure>{to_svg(chart)}</figure>" for chart in charts)
+    return f'<div class="figures">{pictures}</div>'
 
 
 def write_page(
@@ -55,13 +58,8 @@ def write_report(
     world, comparison = results[0].job.world, compare(results)
     results = [result for result in results if result.runs]
     runs = min(result.runs for result in results)
-    sizes = [
-        counted(len(world.arms), "arm"),
-        counted(world.rounds, "round"),
-        counted(runs, "run"),
-    ]
     sections = [
-        paragraph(f"{', '.join(sizes)}, seed {world.seed}", "muted"),
+        paragraph(setting(world, runs), "muted"),
         paragraph(comparison_verdict(comparison).sentence, "verdict"),
         *(paragraph(caveat, "muted") for caveat in caveats(results)),
         paragraph(source.document.get("notes", "")),

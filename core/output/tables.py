@@ -34,6 +34,11 @@ class Grid:
     def titles(self) -> list[str]:
         return [name.replace("_", " ").replace("ci95", "95%") for name in self.header]
 
+    @property
+    def stacked_titles(self) -> list[str]:
+        """On two lines, for narrow columns."""
+        return ["\n".join(title.split(" ", 1)) for title in self.titles]
+
     def numeric(self, column: int) -> bool:
         return not any(isinstance(row[column], str) for row in self.rows)
 
@@ -57,6 +62,9 @@ class Grid:
 
     def lines(self) -> Iterable[Sequence[Cell]]:
         return [self.header, *self.rows]
+
+    def write_csv(self, path: Path) -> None:
+        write_csv(path, self.lines())
 
 
 def summary_grid(results: Sequence[Result]) -> Grid:

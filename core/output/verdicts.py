@@ -9,6 +9,7 @@ from core.batch.results import Result
 from core.batch.sweep import Sweep
 from core.batch.verdicts import Comparison, Difference
 from core.maths.evidence import FEWEST_RUNS, Strength
+from core.world.world import World
 
 METHOD = (
     "Runs are paired on the same luck. All the intervals hold together 95% of the time, and leave "
@@ -24,6 +25,11 @@ class Verdict:
 
     sentence: str
     runs_needed: int | None = None
+
+
+def setting(world: World, runs: int) -> str:
+    sizes = counted(len(world.arms), "arm"), counted(world.rounds, "round"), counted(runs, "run")
+    return f"{', '.join(sizes)}, seed {world.seed}"
 
 
 def difference_words(difference: Difference) -> str:

@@ -65,7 +65,6 @@ class Assessor:
 
     def assess(self) -> list[Assessment]:
         plan, null_runs = self.plan, max(self.plan.runs, FEWEST_NULL_RUNS)
-        kernels.load(plan_kernels(plan))
         self._real = Draws(plan, Scenario.REAL, plan.runs)
         self._calibration = Draws(plan, Scenario.CALIBRATION, 2 * null_runs)
         self._check = Draws(plan, Scenario.CHECK, null_runs)

@@ -1,19 +1,16 @@
 """Sweep: how the results depend on one or two settings."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from core.basics.problems import InputError
-from core.batch.chunks import Job
-from core.batch.results import Result
-from core.batch.sweep import Sweep
 from core.charts.chart import Chart
-from core.charts.sweep import sweep_chart
 from core.experiment.variations import read_variation, targets
 from core.output import tables
-from core.output.verdicts import Verdict, sweep_notes, sweep_verdict
+from core.output.verdicts import Verdict
+from core.studies.sweep import Sweep, SweepFindings, sweep_study
 from gui.background import Background
 from gui.compare.axis_editor import AxisEditor
 from gui.compare.batch_view import BatchView
@@ -29,29 +26,25 @@ QUICK_TO_LAY_OUT = 3000  # Points × arms, past which the grid is resolved on a 
 
 
 @dataclass(frozen=True)
-class Sheet:
+class SweepDisplay:
     chart: Chart
     grid: tables.Grid
     verdict: Verdict
     notes: list[str]
 
 
-def compose(sweep: Sweep, results: list[Result], column: int, withheld: Verdict | None) -> Sheet:
-    return Sheet(
-        sweep_chart(sweep, results, column),
-        tables.sweep_grid(sweep, results),
-        withheld or sweep_verdict(sweep, results),
-        sweep_notes(sweep, results),
-    )
+def compose(findings: SweepFindings, policy: int, withheld: Verdict | None) -> SweepDisplay:
+    verdict = withheld or findings.verdict()
+    return SweepDisplay(findings.chart(policy), findings.grid(), verdict, findings.notes())
 
 
-class SweepView(BatchView[Sheet]):
+class SweepView(BatchView[SweepDisplay]):
     def __init__(self, model: Model) -> None:
         super().__init__(model)
         self._sweep: Sweep | None = None
-        self._forced = False
-        self.builder = Background(self)
-        self.builder.failed.connect(self._refuse)
+        self._builder = Background(self)
+        self._builder.failed.connect(self.hold)
+        model.opened.connect(self._builder.drop)
         self.axes = [AxisEditor("Vary"), AxisEditor("and")]
         for axis in self.axes:
             axis.edited.connect(self._store_axes)
@@ -65,65 +58,53 @@ class SweepView(BatchView[Sheet]):
         lower = frame(column(self.table, margin=4), "card")
         split = Splitter("sweep", {self.card: 380, lower: 150}, stacked=True, steady=lower)
         self.body.setLayout(column(self.verdict, self.legend, split, grow=split))
-        self.setLayout(layout := column(frame(controls, "card"), self.body, grow=self.body))
-        layout.addStretch()
+        self.lay_out(controls)
 
-    def jobs(self) -> list[Job]:
-        assert self.model.experiment
-        source, texts = self.model.source, self.model.experiment.sweep
-        known = targets(source.document)
-        for axis, text in zip(self.axes, [*texts, "", ""], strict=False):
-            axis.show_axis(text, known)
-        self.axes[1].setEnabled(bool(texts))
-        if not texts:
+    def propose(self, forced: bool) -> None:
+        self._builder.drop()
+        experiment, source = self.sound_experiment(), self.model.source
+        self._show_axes(experiment.sweep)
+        if not experiment.sweep:
             raise InputError("Choose what to vary.")
-        axes = [read_variation(text, source.document) for text in texts]
-        self.builder.drop()
-        if not (self._sweep and self._sweep.source is source):
-            size = math.prod(len(axis.values) for axis in axes)
-            if size * (len(self.model.experiment.world.arms) + 10) > QUICK_TO_LAY_OUT:
-                self.builder.start(partial(Sweep, source, axes), self._take)
-                raise InputError(f"Laying out {size:,} points…")
-            self._sweep = Sweep(source, axes)
-        sweep = self._sweep
-        self.policy.set_options([sweep.policies[c].name for c in sweep.varied_policies()])
-        self.policy.setVisible(len(texts) == 2 and self.policy.count() > 1)
-        return sweep.jobs
+        if self._sweep and self._sweep.source is source:
+            self._begin_sweep(self._sweep, forced)
+            return
+        variations = [read_variation(text, source.document) for text in experiment.sweep]
+        points = math.prod(len(variation.values) for variation in variations)
+        if points * (len(experiment.world.arms) + 10) <= QUICK_TO_LAY_OUT:
+            self._begin_sweep(Sweep(source, variations), forced)
+        else:
+            then = partial(self._begin_sweep, forced=forced)
+            self._builder.start(partial(Sweep, source, variations), then)
+            self.hold(f"Laying out {points:,} points…")
 
-    def request(self, forced: bool = False) -> None:
-        self._forced = forced
-        super().request(forced)
+    def _show_axes(self, texts: Sequence[str]) -> None:
+        known = targets(self.model.document)
+        for index, axis in enumerate(self.axes):
+            axis.show_axis(texts[index] if index < len(texts) else "", known)
+        self.axes[1].setEnabled(bool(texts))
 
-    def _take(self, sweep: Sweep) -> None:
+    def _begin_sweep(self, sweep: Sweep, forced: bool) -> None:
         self._sweep = sweep
-        self.request(self._forced)
+        self.policy.set_options([sweep.policies[index].name for index in sweep.varied_policies()])
+        self.policy.setVisible(len(sweep.variations) == 2 and self.policy.count() > 1)
+        self.begin(sweep_study(sweep), forced)
 
-    def _refuse(self, cause: str) -> None:
-        self.obstacle = cause
-        self._show_state()
+    def composer(self, findings: SweepFindings) -> Callable[[], SweepDisplay]:
+        shown = findings.sweep.varied_policies()[self.policy.currentIndex()]
+        return partial(compose, findings, shown, self.withheld_verdict())
 
-    def composer(self, results: list[Result]) -> Callable[[], Sheet]:
-        assert self._sweep
-        shown = self._sweep.varied_policies()[self.policy.currentIndex()]
-        return partial(compose, self._sweep, results, shown, self.withheld_verdict())
-
-    def show_sheet(self, sheet: Sheet) -> None:
-        self.verdict.show_verdict(sheet.verdict, sheet.notes)
-        self.legend.show_keys(sheet.chart.keys)
-        self.legend.setVisible(bool(sheet.chart.keys))
-        self.card.show_chart(sheet.chart)
-        self.table.show_grid(sheet.grid)
+    def show_display(self, display: SweepDisplay) -> None:
+        self.verdict.show_verdict(display.verdict, display.notes)
+        self.legend.show_keys(display.chart.keys)
+        self.legend.setVisible(bool(display.chart.keys))
+        self.card.show_chart(display.chart)
+        self.table.show_grid(display.grid)
 
     def _store_axes(self) -> None:
         texts = [axis.text for axis in self.axes if axis.text]
         self.model.assign(("sweep", "vary"), texts or None)
 
     def _export(self) -> None:
-        if self.sheet:
-            save_slowly(
-                self,
-                "sweep",
-                "CSV file",
-                "csv",
-                partial(tables.write_csv, lines=self.sheet.grid.lines()),
-            )
+        if self.display:
+            save_slowly(self, "sweep", "CSV file", "csv", self.display.grid.write_csv)

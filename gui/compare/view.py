@@ -3,21 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QTabWidget
 
 from core.basics.formatting import number, shortened
-from core.batch.chunks import Job
-from core.batch.results import Result
-from core.batch.verdicts import compare
 from core.charts.chart import Chart
 from core.charts.common import policy_key
 from core.charts.compare import Options, all_charts
-from core.experiment.files import Source
 from core.output import tables
-from core.output.report import write_report
-from core.output.verdicts import METHOD, Verdict, caveats, comparison_verdict
+from core.output.verdicts import METHOD, Verdict
+from core.studies.compare import CompareFindings, Result, compare_study
 from gui.compare.batch_view import BatchView
 from gui.model import Model
 from gui.plots.card import ChartCard
@@ -41,11 +38,9 @@ NOTABLE_RUNS = {"worst": 1.0, "median": 0.5, "best": 0.0}
 
 
 @dataclass(frozen=True)
-class Sheet:
-    source: Source
+class CompareDisplay:
+    findings: CompareFindings
     options: Options
-    all_results: list[Result]
-    results: list[Result]  # Those that have runs.
     charts: list[Chart]
     summary: tables.Grid
     differences: tables.Grid
@@ -53,15 +48,19 @@ class Sheet:
 
 
 def compose(
-    source: Source, results: list[Result], options: Options, withheld: Verdict | None
-) -> Sheet:
-    comparison, started = compare(results), [result for result in results if result.runs]
-    grids = tables.summary_grid(started), tables.differences_grid(comparison)
-    verdict = withheld or comparison_verdict(comparison)
-    return Sheet(source, options, results, started, all_charts(started, options), *grids, verdict)
+    findings: CompareFindings, options: Options, withheld: Verdict | None
+) -> CompareDisplay:
+    return CompareDisplay(
+        findings,
+        options,
+        all_charts(findings.started, options),
+        findings.summary_grid(),
+        findings.differences_grid(),
+        withheld or findings.verdict(),
+    )
 
 
-class CompareView(BatchView[Sheet]):
+class CompareView(BatchView[CompareDisplay]):
     run_chosen = Signal(int, int)  # The policy's entry, and the run.
 
     def __init__(self, model: Model) -> None:
@@ -109,60 +108,52 @@ class CompareView(BatchView[Sheet]):
         lower = frame(column(self.tabs, margin=4), "card")
         split = Splitter("compare", {frame(plots): 416, lower: 184}, stacked=True, steady=lower)
         self.body.setLayout(column(self.verdict, self.legend, split, grow=split))
-        self.setLayout(layout := column(frame(controls, "card"), self.body, grow=self.body))
-        layout.addStretch()
+        self.lay_out(controls)
 
-    def jobs(self) -> list[Job]:
-        experiment = self.model.experiment
-        assert experiment
-        self._source = self.model.source
-        return [Job(experiment.world, policy, experiment.runs) for policy in experiment.policies]
+    def propose(self, forced: bool) -> None:
+        self.begin(compare_study(self.model.source, self.sound_experiment()), forced)
 
-    def composer(self, results: list[Result]) -> Callable[[], Sheet]:
-        options = Options(
-            self.band.currentIndex() == 1, self.log_time.isChecked(), self.span.currentIndex() == 1
-        )
-        return partial(compose, self._source, results, options, self.withheld_verdict())
+    def composer(self, findings: CompareFindings) -> Callable[[], CompareDisplay]:
+        spread = self.band.currentIndex() == 1
+        each_round = self.span.currentIndex() == 1
+        options = Options(spread, self.log_time.isChecked(), each_round)
+        return partial(compose, findings, options, self.withheld_verdict())
 
-    def show_sheet(self, sheet: Sheet) -> None:
-        keys = [policy_key(result.job.policy) for result in sheet.results]
-        self.verdict.show_verdict(sheet.verdict, caveats(sheet.results))
+    def show_display(self, display: CompareDisplay) -> None:
+        keys = [policy_key(result.job.policy) for result in display.findings.started]
+        self.verdict.show_verdict(display.verdict, display.findings.notes())
         self.legend.show_keys(keys)
-        for card, chart in zip(self.cards, sheet.charts, strict=True):
+        for card, chart in zip(self.cards, display.charts, strict=True):
             card.show_chart(chart)
-        titles = [title.replace(" ", "\n", 1) for title in sheet.summary.titles]
-        self.summary.show_grid(sheet.summary, {0: keys}, titles=titles)
+        self.summary.show_grid(display.summary, {0: keys}, titles=display.summary.stacked_titles)
         by_name = {key.name: key for key in keys}
-        pairs = {
-            side: [by_name[str(line[side])] for line in sheet.differences.rows] for side in (0, 1)
-        }
-        self.differences.show_grid(sheet.differences, pairs)
+        better = [by_name[str(line[0])] for line in display.differences.rows]
+        worse = [by_name[str(line[1])] for line in display.differences.rows]
+        self.differences.show_grid(display.differences, {0: better, 1: worse})
 
     def offer_exports(self, menu: QMenu) -> None:
-        if not (sheet := self.sheet):
-            offer(menu, "Open Compare first, to have results", print).setEnabled(False)
+        display = self.display
+        if not display:
+            menu.addAction("Open Compare first, to have results").setEnabled(False)
             return
-        name = str(sheet.source.document.get("title", "results"))
-        report = partial(
-            write_report, source=sheet.source, results=sheet.all_results, options=sheet.options
-        )
+        findings = display.findings
+        name = str(findings.source.document.get("title", "results"))
+        report = partial(findings.write_report, options=display.options)
         offer(menu, "Report (HTML)…", partial(save_slowly, self, name, "Report", "html", report))
-        contents = {
-            "Totals": sheet.summary.lines,
-            "Differences": sheet.differences.lines,
-            "Runs": partial(tables.run_lines, sheet.results),
-            "Curves": partial(tables.curve_lines, sheet.results),
+        writers: dict[str, Callable[[Path], None]] = {
+            "Totals": display.summary.write_csv,
+            "Differences": display.differences.write_csv,
+            "Runs": findings.write_runs,
+            "Curves": findings.write_curves,
         }
-        for title, lines in contents.items():
-            write = partial(lambda lines, path: tables.write_csv(path, lines()), lines)
-            offer(
-                menu,
-                f"{title} (CSV)…",
-                partial(save_slowly, self, f"{name} {title}", "CSV file", "csv", write),
-            )
+        for title, write in writers.items():
+            save = partial(save_slowly, self, f"{name} {title}", "CSV file", "csv", write)
+            offer(menu, f"{title} (CSV)…", save)
 
     def _offer_runs(self, menu: QMenu) -> None:
-        for result in self.sheet.results if self.sheet and not self.stale else ():
+        if self.stale or not self.display:
+            return
+        for result in self.display.findings.started:
             submenu = menu.addMenu(shortened(result.job.policy.name, 40).replace("&", "&&"))
             submenu.aboutToShow.connect(partial(self._offer_notable, submenu, result))
 
@@ -174,8 +165,10 @@ class CompareView(BatchView[Sheet]):
             offer(menu, text, partial(self._open_picked, (result, run)))
 
     def _open_picked(self, choice: tuple[Result, int]) -> None:
+        result, run = choice
         if not self.stale:  # An old result's run would not be the one that Live plays.
-            self.run_chosen.emit(choice[0].job.policy.entry, choice[1])
+            self.run_chosen.emit(result.job.policy.entry, run)
 
     def _copy(self) -> None:
-        (self.differences if self.tabs.currentIndex() else self.summary).copy()
+        shown = self.differences if self.tabs.currentIndex() else self.summary
+        shown.copy()

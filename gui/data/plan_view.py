@@ -1,27 +1,28 @@
 """Plan: would a bandit serve you better than an A/B test?"""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar
+from PySide6.QtWidgets import QGridLayout
 
-from core.basics.problems import InputError
+from core.basics.problems import DocumentError
+from core.charts.chart import Chart
 from core.charts.plan import design_keys
 from core.experiment.schema import PLAN
-from core.output.plan_findings import Findings
 from core.output.plan_sentences import METHOD
-from core.plan.assess import Assessor, CancelledError, days_searched
-from core.plan.model import Plan, read_plan
-from gui.background import Background
+from core.output.tables import Grid
+from core.output.verdicts import Verdict
+from core.plan.model import read_plan
+from core.studies.plan import PlanFindings, PlanStudy
 from gui.model import Model
 from gui.plots.card import ChartCard
 from gui.setup.fields import TypedField
 from gui.shell.dialogs import save_slowly
+from gui.studies.view import StudyView
 from gui.widgets.controls import (
-    Elided,
     button,
     column,
-    described,
     frame,
     label,
     row,
@@ -29,7 +30,6 @@ from gui.widgets.controls import (
 )
 from gui.widgets.legend import Legend
 from gui.widgets.table import Table
-from gui.widgets.veil import Veil
 
 CAPTIONS = {
     "rates": "Conversion rates",
@@ -42,27 +42,28 @@ CAPTIONS = {
     "test_days": "Test days",
     "runs": "Runs",
 }
-UNASKED_WORK = 4_000_000  # Runs × arms × days, past which a plan waits for Run.
 
 
-def _findings(assessor: Assessor) -> Findings | None:
-    try:
-        return Findings(assessor.plan, assessor.assess())
-    except CancelledError:
-        return None
+@dataclass(frozen=True)
+class PlanDisplay:
+    findings: PlanFindings
+    grid: Grid
+    charts: list[Chart]
+    verdict: Verdict
 
 
-class PlanView(QFrame):
+def compose(findings: PlanFindings) -> PlanDisplay:
+    verdict = Verdict(findings.verdict, findings.runs_needed)
+    return PlanDisplay(findings, findings.grid(), findings.charts(), verdict)
+
+
+class PlanView(StudyView[PlanStudy, PlanDisplay]):
+    runs_place = ("plan", "runs")
+    run_tip = "Simulate the plan, or stop"
+    settle_caption = "Use {runs:,} runs"
+
     def __init__(self, model: Model) -> None:
-        super().__init__()
-        self.model = model
-        self.findings: Findings | None = None
-        self._assessor: Assessor | None = None
-        self._plan: Plan | None = None
-        self.worker = Background(self, poll_milliseconds=20)
-        self.worker.waited.connect(self._show_state)
-        self.worker.failed.connect(self._refuse)
-
+        super().__init__(model)
         self.fields = {
             key: TypedField(model, ("plan", key), PLAN[key], CAPTIONS[key]) for key in PLAN
         }
@@ -76,21 +77,9 @@ class PlanView(QFrame):
             form.addWidget(field, 1, index)
             form.setColumnStretch(index, 5 if key == "rates" else 2)
         self.problem = label(role="problem", wrap=True)
-        self.run_button = button(
-            "Run", "Simulate the plan, or stop", self._run_or_cancel, "primary"
-        )
-        self.run_button.setFixedWidth(76)
-        self.progress = described(QProgressBar(maximum=100, textVisible=False), "Progress")
-        self.progress.setFixedWidth(110)
-        self.status = Elided("muted")
         self.export = button("Report…", "Save these findings as a web page", self._export)
-        bar = row(
-            self.run_button, self.progress, self.status, self.export, spacing=8, grow=self.status
-        )
+        bar = row(self.bar, self.export, spacing=8, grow=self.bar)
 
-        self.verdict = label(role="notice", wrap=True)
-        self.more_runs = button("More runs", "Settle which design loses least", self._settle)
-        verdict = row(self.verdict, self.more_runs, spacing=8, grow=self.verdict)
         self.table = Table("The designs", sortable=True)
         self.cards = [
             ChartCard("Conversions lost", flat=True),
@@ -102,108 +91,50 @@ class PlanView(QFrame):
         table = frame(
             column(self.table, label(METHOD, "muted", wrap=True), margin=6, spacing=2), "card"
         )
-        self.body = frame(
-            layout := column(verdict, table, self.cards[0], self.legend, traffic, grow=traffic)
-        )
+        layout = column(self.verdict, table, self.cards[0], self.legend, traffic, grow=traffic)
         layout.setStretchFactor(self.cards[0], 1)
-        self.veil = Veil(self.body)
-        self.setLayout(
-            outer := column(
-                frame(column(form, self.problem, bar, margin=8), "card"), self.body, grow=self.body
-            )
-        )
-        outer.addStretch()
-        model.opened.connect(self._forget)
-        model.settled.connect(self.request)
+        self.body.setLayout(layout)
+        self.lay_out(column(form, self.problem, bar, margin=8))
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self.request()
-
-    def request(self, forced: bool = False) -> None:
-        if not self.isVisible():
-            return
+    def propose(self, forced: bool) -> None:
         for field in self.fields.values():
             field.refresh()
         experiment = self.model.experiment
         try:
             plan = read_plan(self.model.document, experiment.world if experiment else None)
-            assessor = Assessor(plan)
-        except InputError as error:
-            self._refuse(str(error).replace("plan, ", ""))
-            return
-        self.problem.hide()
-        if plan != self._plan or forced:
-            self.cancel()
-            self._plan = plan
-            if forced or plan.runs * len(plan.rates) * days_searched(plan) <= UNASKED_WORK:
-                self._assessor = assessor
-                self.worker.start(partial(_findings, assessor), self._show)
-        self._show_state()
-
-    def cancel(self) -> None:
-        if self._assessor:
-            self._assessor.cancelled = True
-        self.worker.drop()
-
-    def _run_or_cancel(self) -> None:
-        if self.worker.busy:
-            self.cancel()
-            self._show_state()
+        except DocumentError as error:
+            self.hold("\n".join(str(each.seen_from(("plan",))) for each in error.problems))
         else:
-            self.request(forced=True)
+            self.begin(PlanStudy(plan), forced)
 
-    def _settle(self) -> None:
-        if self.findings:
-            self.model.assign(("plan", "runs"), self.findings.runs_needed)
-            self.request(forced=True)
+    def composer(self, findings: PlanFindings) -> Callable[[], PlanDisplay]:
+        return partial(compose, findings)
 
-    def _refuse(self, cause: str) -> None:
-        self.cancel()
-        self._plan = None
-        show_text(self.problem, cause)
-        self._show_state()
-
-    def _show(self, findings: Findings | None) -> None:
-        if findings:
-            self.findings = findings
-            grid, charts = findings.grid(), findings.charts()
-            self.verdict.setText(findings.verdict)
-            runs = findings.runs_needed
-            self.more_runs.setText(f"Use {runs:,} runs" if runs else "")
-            self.more_runs.setVisible(runs is not None)
-            titles = [title.replace(" ", "\n", 1) for title in grid.titles[:-1]]
-            self.table.show_grid(
-                grid, {0: design_keys(findings.designs)}, titles=[*titles, "time to\n80% power"]
-            )
-            self.table.fit_height(len(grid.rows))
-            self.legend.show_keys(charts[1].keys)
-            for card, chart in zip(self.cards, charts, strict=True):
-                card.show_chart(chart)
-        self._show_state()
-
-    def _show_state(self) -> None:
-        running = self.worker.busy
-        current = self.findings if self.findings and self.findings.plan == self._plan else None
-        self.run_button.setText("Cancel" if running else "Run")
-        self.run_button.setEnabled(running or bool(self._plan and not current))
-        self.progress.setVisible(running)
-        self.progress.setValue(round(100 * self._assessor.progress) if self._assessor else 0)
-        waiting = "Simulating…" if running else "Press Run." if self._plan else ""
-        self.status.show_text(
-            current.setting
-            if current
-            else "Out of date. " * bool(self.findings and not running) + waiting
+    def show_display(self, display: PlanDisplay) -> None:
+        self.verdict.show_verdict(display.verdict)
+        titles = [*display.grid.stacked_titles[:-1], "time to\n80% power"]
+        self.table.show_grid(
+            display.grid, {0: design_keys(display.findings.designs)}, titles=titles
         )
-        self.export.setEnabled(bool(current))
-        self.more_runs.setEnabled(bool(current))
-        self.body.setVisible(bool(self.findings))
-        self.veil.setVisible(not current)
+        self.table.fit_height(len(display.grid.rows))
+        self.legend.show_keys(display.charts[1].keys)
+        for card, chart in zip(self.cards, display.charts, strict=True):
+            card.show_chart(chart)
 
-    def _forget(self) -> None:
-        self.cancel()
-        self.findings = self._plan = None
+    def status(self) -> str:
+        study = self.runner.study
+        if not study or self.runner.refusal:
+            return ""  # The problem is shown in full, under the form.
+        if findings := study.findings():
+            return findings.setting
+        return "Simulating…" if self.runner.running else "Press Run."
+
+    def show_state(self) -> None:
+        super().show_state()
+        show_text(self.problem, self.obstacle or self.runner.refusal)
+        self.export.setEnabled(self.display is not None and not self.stale)
 
     def _export(self) -> None:
-        if self.findings:
-            write = partial(self.findings.write_report, source=self.model.source)
+        if self.display:
+            write = partial(self.display.findings.write_report, source=self.model.source)
             save_slowly(self, "plan", "Report", "html", write)

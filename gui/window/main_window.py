@@ -20,7 +20,6 @@ from PySide6.QtWidgets import (
 
 from core.experiment.files import Source
 from gui.background import Background
-from gui.compare.runner import BatchRunner
 from gui.compare.sweep_view import SweepView
 from gui.compare.view import CompareView
 from gui.data.importer import Importer
@@ -36,6 +35,7 @@ from gui.shell.policy_files import PolicyFiles
 from gui.shell.preferences import preferences
 from gui.shell.recovery import Recovery
 from gui.shell.table_watch import TableWatch
+from gui.studies.runner import StudyRunner
 from gui.theme import CHOICES, drawing, theme
 from gui.widgets.banner import Banner
 from gui.widgets.controls import (
@@ -209,9 +209,8 @@ class MainWindow(QMainWindow):
             event.ignore()
             return
         self.player.pause()
-        for runner in self.findChildren(BatchRunner):
+        for runner in self.findChildren(StudyRunner):
             runner.abandon()
-        self.plan.cancel()
         self.table_watch.stop()
         for worker in self.findChildren(Background):
             worker.drop()

@@ -10,11 +10,11 @@ import pytest
 from scipy import stats
 
 from core.maths.evidence import RISK
-from core.output.plan_findings import Findings
 from core.plan.assess import Assessor
 from core.plan.designs import Design
 from core.plan.model import read_plan
 from core.plan.verdict import worst_loss
+from core.studies.plan import PlanFindings
 from tests.core.test_plan import plan
 from tests.helpers import experiment
 
@@ -23,7 +23,7 @@ SEEDS = int(os.environ.get("PLAN_SEEDS", 60))
 
 
 def findings(made):
-    return Findings(made, Assessor(made).assess())
+    return PlanFindings(made, Assessor(made).assess())
 
 
 def drawn_plan(*betas, **settings):

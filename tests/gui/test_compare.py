@@ -38,13 +38,14 @@ def test_results_equal_the_command_lines(view):
 
 
 def test_an_edit_reruns_only_what_it_affects(user, view):
-    before = view.sheet.results
+    before = view.display.findings.started
     user.type("c of policy 4", "0.5")
     assert [
-        new.totals is old.totals for new, old in zip(view.sheet.results, before, strict=True)
+        new.totals is old.totals
+        for new, old in zip(view.display.findings.started, before, strict=True)
     ] == [True, True, True, False, True]
     assert np.array_equal(
-        view.sheet.results[3].totals, result(policy={"kind": "ucb1", "c": 0.5}).totals
+        view.display.findings.started[3].totals, result(policy={"kind": "ucb1", "c": 0.5}).totals
     )
 
 
@@ -52,7 +53,9 @@ def test_quick_edits_end_on_the_last_ones_results(user, view):
     for p in (0.1, 0.2, 0.9):
         user.window.model.assign(("arms", 0, "p"), p)
     user.settle()
-    assert np.array_equal(view.sheet.results[3].totals, result([0.9, 0.3, 0.3, 0.3, 0.5]).totals)
+    assert np.array_equal(
+        view.display.findings.started[3].totals, result([0.9, 0.3, 0.3, 0.3, 0.5]).totals
+    )
 
 
 def test_costly_work_waits_and_cancelling_keeps_what_is_done(user, view, qtbot):
@@ -61,10 +64,10 @@ def test_costly_work_waits_and_cancelling_keeps_what_is_done(user, view, qtbot):
         r"Out of date\. This takes about .*\. Press Run\.", view.bar.status.full_text
     )
     qtbot.mouseClick(view.bar.button, Qt.MouseButton.LeftButton)
-    qtbot.waitUntil(lambda: not view.stale and len(view.sheet.results) == 5)
+    qtbot.waitUntil(lambda: not view.stale and len(view.display.findings.started) == 5)
     user.click(view.bar.button)
     assert view.bar.status.full_text.startswith("Cancelled after")
-    assert 100 < view.sheet.results[0].runs < 5_000_000
+    assert 100 < view.display.findings.started[0].runs < 5_000_000
 
 
 def test_old_plots_fade_too(user, window, view):
@@ -105,7 +108,7 @@ def test_a_click_on_a_dot_opens_that_run(user, view):
     dots = [mark for mark in view.cards[3].chart.marks if isinstance(mark, Dots)][-1]
     user.click_plot(view.cards[3], dots.x.max(), dots.y[dots.x.argmax()])
     assert user.window.player.track.name == "epsilon-greedy 0.3"
-    assert user.window.player.run == view.sheet.results[0].regret.argmax() + 1
+    assert user.window.player.run == view.display.findings.started[0].regret.argmax() + 1
 
 
 def test_the_table_sorts_and_copies(user, view):
@@ -277,7 +280,9 @@ def test_there_is_no_verdict_while_a_policy_has_no_runs(launch, qtbot):
     user.do("compare")
     view = user.window.compare
     qtbot.mouseClick(view.bar.button, Qt.MouseButton.LeftButton)
-    qtbot.waitUntil(lambda: view.sheet is not None and len(view.sheet.results) == 2, timeout=30_000)
+    qtbot.waitUntil(
+        lambda: view.display is not None and len(view.display.findings.started) == 2, timeout=30_000
+    )
     assert view.verdict.sentence.text() == "The verdict comes when the runs are done."
     user.click(view.bar.button)
     assert view.verdict.sentence.text() == "No verdict yet: no run of gittins has finished."

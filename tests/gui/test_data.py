@@ -25,13 +25,13 @@ def test_import_advise_plan_and_save(user, window, answers, tmp_path):
 
     user.click("Plan the rest")
     user.type("Days", 7)
-    assert "Old about 3.01%" in window.plan.status.full_text
-    assert "on top of the 3,000 so far" in window.plan.status.full_text
+    assert "Old about 3.01%" in window.plan.bar.status.full_text
+    assert "on top of the 3,000 so far" in window.plan.bar.status.full_text
     assert window.plan.cards[3].chart.x.high == 7
     answers += [tmp_path / "plan.html", tmp_path / "spring.toml"]
     user.click(window.plan.export)
     user.do("save")
-    assert window.plan.verdict.text() in (tmp_path / "plan.html").read_text("utf-8")
+    assert window.plan.verdict.sentence.text() in (tmp_path / "plan.html").read_text("utf-8")
     assert open_experiment(tmp_path / "spring.toml").document["plan"] == {"days": 7}
 
 
@@ -54,6 +54,8 @@ def test_typed_rates_and_a_mistake(user, window):
     user.type("Least share", 0.4)
     assert "cannot each keep" in window.plan.problem.text()
     assert not window.plan.export.isEnabled()
+    user.type("Days", 0)
+    assert window.plan.problem.text().startswith("days: must be")
 
 
 def test_closed_advice_leaves_nothing_behind(user, window):
@@ -76,8 +78,8 @@ def test_a_file_with_only_a_plan_keeps_its_seed(launch, cli):
     user = launch({"seed": 7, "plan": {"rates": [0.03, 0.04], "days": 4}})
     user.do("plan")
     arguments = "plan", "--rates", "0.03,0.04", "--days", 4
-    assert user.window.plan.verdict.text() in cli(*arguments, "--seed", 7)
-    assert user.window.plan.verdict.text() not in cli(*arguments)
+    assert user.window.plan.verdict.sentence.text() in cli(*arguments, "--seed", 7)
+    assert user.window.plan.verdict.sentence.text() not in cli(*arguments)
 
 
 def test_a_button_settles_a_plan_whose_evidence_is_short(launch):
@@ -85,8 +87,24 @@ def test_a_button_settles_a_plan_whose_evidence_is_short(launch):
     user = launch(document(plan=settings))
     user.do("plan")
     view = user.window.plan
-    assert "about 200 runs would settle it" in view.verdict.text()
-    user.click(view.more_runs)
+    assert "about 200 runs would settle it" in view.verdict.sentence.text()
+    user.click(view.verdict.settle)
     assert user.window.model.document["plan"]["runs"] == 200
-    assert view.verdict.text().startswith("Thompson loses the fewest conversions")
-    assert not view.more_runs.isVisible()
+    assert view.verdict.sentence.text().startswith("Thompson loses the fewest conversions")
+    assert not view.verdict.settle.isVisible()
+
+
+def test_a_costly_plan_waits_and_can_be_cancelled(launch, qtbot):
+    user = launch(document(plan={"rates": [0.1, 0.3], "days": 4, "runs": 100}))
+    user.do("plan")
+    view = user.window.plan
+    user.type("Runs of the plan", 50_000)
+    waiting = "Out of date. Press Run."
+    assert (view.bar.status.full_text, view.veil.isVisible()) == (waiting, True)
+    view.bar.button.click()
+    assert (view.bar.button.text(), view.bar.status.full_text) == ("Cancel", "Simulating…")
+    view.bar.button.click()
+    assert (view.bar.button.text(), view.bar.status.full_text) == ("Run", waiting)
+    user.do("undo")
+    assert "100 runs" in view.bar.status.full_text
+    assert (view.veil.isVisible(), view.export.isEnabled()) == (False, True)

@@ -182,8 +182,10 @@ def test_a_table_is_read_again_when_its_file_changes(launch, tmp_path, qtbot):
     user.do("compare")
 
     def mean_reward():
-        sheet = window.compare.sheet
-        return None if window.compare.stale else sheet and sheet.results[0].reward.mean()
+        display = window.compare.display
+        return (
+            None if window.compare.stale else display and display.findings.results[0].reward.mean()
+        )
 
     qtbot.waitUntil(lambda: mean_reward() == 3)
     was = path.stat()

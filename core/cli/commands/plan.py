@@ -37,16 +37,14 @@ def command(
     report: Report = None,
 ) -> None:
     """Compare an A/B test with bandits, for your traffic."""
-    from concurrent.futures import ThreadPoolExecutor, wait
 
     from core.basics.storage import check_writable
-    from core.cli.terminal import print_grid, progress, say
+    from core.cli.terminal import perform, print_grid, say
     from core.experiment.files import Source
     from core.experiment.resolve import resolve
-    from core.output.plan_findings import Findings
     from core.output.records import to_json
-    from core.plan.assess import Assessor
     from core.plan.model import read_plan
+    from core.studies.plan import PlanStudy
 
     options: dict[str, Any] = {"rates": rates, "visitors": visitors, "days": days}
     options |= {"update_every": update_every, "delay": delay, "test_days": test_days, "runs": runs}
@@ -62,15 +60,7 @@ def command(
         resolution = resolve(source.document, source.folder)
         world = (resolution.experiment or source.experiment()).world
     check_writable([report], source.inputs())
-    assessor = Assessor(read_plan(source.document, world))
-    with progress("Simulating") as show, ThreadPoolExecutor(1) as thread:
-        work = thread.submit(assessor.assess)
-        try:
-            while not wait([work], timeout=0.1).done:
-                show(lambda: assessor.progress)
-        finally:
-            assessor.cancelled = True
-    findings = Findings(assessor.plan, work.result())
+    findings = perform(PlanStudy(read_plan(source.document, world)), "Simulating")
     if report:
         findings.write_report(report, source)
     if as_json:

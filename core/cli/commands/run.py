@@ -19,8 +19,7 @@ from core.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from core.batch.results import Result
-    from core.experiment.model import Experiment
+    from core.studies.compare import CompareFindings
 
 HELP_ORDER = 20
 BRIEF = ("mean", "sd", "min", "max")
@@ -41,50 +40,38 @@ def command(
 ) -> None:
     """Run an experiment many times, and compare its policies."""
     from core.basics.storage import check_writable
-    from core.batch.chunks import Job
-    from core.cli.running import simulate
-    from core.cli.terminal import remark, say
-    from core.output import records, tables
-    from core.output.verdicts import caveats
+    from core.cli.terminal import perform, remark, say
+    from core.output.records import to_json
+    from core.studies.batch import Execution
+    from core.studies.compare import compare_study
 
     source = open_source(file, policy_files, runs=runs, rounds=rounds, seed=seed)
     experiment = source.experiment()
-    world = experiment.world
     check_writable([per_run, curves, report], source.inputs())
-    jobs = [Job(world, policy, experiment.runs) for policy in experiment.policies]
-    results = simulate(jobs, threads, scheduler)
-    remark(caveats(results))
+    execution = Execution(threads, scheduler, raise_failures=True)
+    findings = perform(compare_study(source, experiment, execution))
+    remark(findings.notes())
     if per_run:
-        tables.write_csv(per_run, tables.run_lines(results))
+        findings.write_runs(per_run)
     if curves:
-        tables.write_csv(curves, tables.curve_lines(results))
+        findings.write_curves(curves)
     if report:
-        from core.output.report import write_report
-
-        write_report(report, source, results)
+        findings.write_report(report)
     if as_json:
-        say(records.to_json(records.run_record(experiment, results)))
+        say(to_json(findings.record()))
     else:
-        _print_summary(experiment, results)
+        _print_summary(findings)
 
 
-def _print_summary(experiment: "Experiment", results: list["Result"]) -> None:
-    from core.basics.formatting import counted
-    from core.batch.verdicts import compare
+def _print_summary(findings: "CompareFindings") -> None:
     from core.cli.terminal import print_grid, say
-    from core.output import tables
-    from core.output.verdicts import comparison_verdict
+    from core.output.verdicts import setting
 
-    world = experiment.world
-    sizes = [
-        counted(len(world.arms), "arm"),
-        counted(world.rounds, "round"),
-        counted(experiment.runs, "run"),
-    ]
-    say(f"{experiment.title or 'Experiment'}: {', '.join(sizes)}, seed {world.seed}\n")
+    experiment, world = findings.experiment, findings.experiment.world
+    say(f"{experiment.title or 'Experiment'}: {setting(world, experiment.runs)}\n")
     columns = [f"{measure}_{field}" for measure in ("reward", "regret") for field in BRIEF]
-    print_grid(tables.summary_grid(results).only(["policy", *columns]))
+    print_grid(findings.summary_grid().only(["policy", *columns]))
     if world.benchmark.realised:
         say(f"\nRegret is against the {world.benchmark.name}, so it can be negative.")
-    if len(results) > 1:
-        say(f"\n{comparison_verdict(compare(results)).sentence}")
+    if len(findings.results) > 1:
+        say(f"\n{findings.verdict().sentence}")

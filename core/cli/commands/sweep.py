@@ -40,24 +40,22 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Run an experiment over a grid of settings."""
-    from core.batch.sweep import Sweep
-    from core.cli.running import simulate
-    from core.cli.terminal import print_grid, remark, say
+    from core.cli.terminal import perform, print_grid, remark, say
     from core.experiment.variations import read_variation
-    from core.output import records, tables
-    from core.output.verdicts import sweep_notes, sweep_verdict
+    from core.output.records import to_json
+    from core.studies.batch import Execution
+    from core.studies.sweep import Sweep, sweep_study
 
     source = open_source(file, policy_files, runs=runs, rounds=rounds, seed=seed)
     experiment = source.experiment()
-    if not (vary or experiment.sweep):
+    texts = vary or experiment.sweep
+    if not texts:
         raise InputError("Say what to vary, as in --vary rounds=100,1000,10000")
-    grid = Sweep(
-        source, [read_variation(text, source.document) for text in vary or experiment.sweep]
-    )
-    results = simulate(grid.jobs, threads, scheduler)
-    remark(sweep_notes(grid, results))
+    sweep = Sweep(source, [read_variation(text, source.document) for text in texts])
+    findings = perform(sweep_study(sweep, Execution(threads, scheduler, raise_failures=True)))
+    remark(findings.notes())
     if as_json:
-        say(records.to_json(records.sweep_record(grid, results)))
+        say(to_json(findings.record()))
     else:
-        print_grid(tables.sweep_grid(grid, results))
-        say(f"\n{sweep_verdict(grid, results).sentence}")
+        print_grid(findings.grid())
+        say(f"\n{findings.verdict().sentence}")

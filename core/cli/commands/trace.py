@@ -24,11 +24,10 @@ def command(
 ) -> None:
     """Explain one run, round by round."""
     from core.basics.formatting import number
-    from core.cli.running import load
-    from core.cli.terminal import say
-    from core.engine.simulation import kernels_for
+    from core.cli.terminal import compiling_progress, say
     from core.live.track import Track, check_room
     from core.output import explanations, records
+    from core.studies.loading import load
 
     experiment = open_source(file, policy_files, rounds=rounds, seed=seed).experiment()
     world = experiment.world
@@ -37,7 +36,8 @@ def command(
         raise InputError(f"--from and --to must be in order, and within {world.rounds:,} rounds")
     policies = [experiment.policy(policy)] if policy else experiment.policies
     check_room(world, policies)
-    load(kernels_for(world, policies))
+    with compiling_progress() as compiling:
+        load(world, policies, compiling)
     tracks = [Track(world, each, run) for each in policies]
     width = max(len(track.name) for track in tracks)
     for round in range(first, last + 1):

@@ -9,8 +9,10 @@ from gui.widgets.controls import button, column, label, row, show_text, styled
 
 
 class VerdictBar(QFrame):
-    def __init__(self, run: Callable[[int], object]) -> None:
+    def __init__(self, caption: str, run: Callable[[int], object]) -> None:
+        """`caption` is the button's, with a field for the `runs`."""
         super().__init__()
+        self._caption = caption
         self._runs = 0
         self.sentence = label(wrap=True)
         self.notes = label(role="muted", wrap=True)
@@ -18,12 +20,13 @@ class VerdictBar(QFrame):
             "Settle it", "Raise the runs to that number, and run", lambda: run(self._runs)
         )
         words = column(self.sentence, self.notes, spacing=2)
-        styled(self, "notice").setLayout(layout := row(words, self.settle, spacing=12, grow=words))
+        layout = row(words, self.settle, spacing=12, grow=words)
         layout.setContentsMargins(9, 7, 9, 7)
+        styled(self, "notice").setLayout(layout)
 
-    def show_verdict(self, verdict: Verdict, notes: Sequence[str]) -> None:
+    def show_verdict(self, verdict: Verdict, notes: Sequence[str] = ()) -> None:
         self.sentence.setText(verdict.sentence)
         show_text(self.notes, " ".join(notes))
         self._runs = verdict.runs_needed or 0
-        self.settle.setText(f"Run {self._runs:,}")
+        self.settle.setText(self._caption.format(runs=self._runs))
         self.settle.setVisible(self._runs > 0)

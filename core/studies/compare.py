@@ -1,0 +1,65 @@
+"""Compare: the policies of an experiment, over many runs."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+
+from core.batch.chunks import Job
+from core.batch.results import Result
+from core.batch.verdicts import Comparison, compare
+from core.charts.compare import Options
+from core.experiment.files import Source
+from core.experiment.model import Experiment
+from core.output import records, report, tables
+from core.output.verdicts import Verdict, caveats, comparison_verdict
+from core.studies.batch import BatchStudy, Execution
+
+__all__ = ["CompareFindings", "Result", "compare_study"]
+
+
+@dataclass(frozen=True)
+class CompareFindings:
+    source: Source
+    experiment: Experiment
+    results: list[Result]  # One for each policy.
+
+    @property
+    def started(self) -> list[Result]:
+        """The results that have runs."""
+        return [result for result in self.results if result.runs]
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        return compare(self.results)
+
+    def verdict(self) -> Verdict:
+        return comparison_verdict(self.comparison)
+
+    def notes(self) -> list[str]:
+        return caveats(self.started)
+
+    def summary_grid(self) -> tables.Grid:
+        return tables.summary_grid(self.started)
+
+    def differences_grid(self) -> tables.Grid:
+        return tables.differences_grid(self.comparison)
+
+    def record(self) -> records.Record:
+        return records.run_record(self.experiment, self.results)
+
+    def write_runs(self, path: Path) -> None:
+        tables.write_csv(path, tables.run_lines(self.started))
+
+    def write_curves(self, path: Path) -> None:
+        tables.write_csv(path, tables.curve_lines(self.started))
+
+    def write_report(self, path: Path, options: Options | None = None) -> None:
+        report.write_report(path, self.source, self.results, options)
+
+
+def compare_study(
+    source: Source, experiment: Experiment, execution: Execution | None = None
+) -> BatchStudy[CompareFindings]:
+    """`experiment` is what `source` resolves to."""
+    jobs = [Job(experiment.world, policy, experiment.runs) for policy in experiment.policies]
+    return BatchStudy(jobs, partial(CompareFindings, source, experiment), execution)

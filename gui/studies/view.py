@@ -1,0 +1,153 @@
+"""A view of a study that follows the set-up."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar, Generic, TypeVar
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QLayout
+
+from core.basics.problems import InputError, Place
+from gui.background import Background
+from gui.model import Model
+from gui.studies.run_bar import RunBar
+from gui.studies.runner import AnyStudy, StudyRunner
+from gui.studies.verdict_bar import VerdictBar
+from gui.widgets.controls import column, frame
+from gui.widgets.veil import Veil
+
+Display = TypeVar("Display")
+
+
+class StudyView(QFrame, Generic[AnyStudy, Display]):
+    """A `Display` is all that the view shows of a study's findings: charts, tables and words.
+
+    A subclass fills `body`, calls `lay_out`, and writes the four methods that follow it.
+    """
+
+    runs_place: ClassVar[Place] = ("runs",)  # Where the document has the study's runs.
+    run_tip = "Run the experiment, or stop and keep what is done"
+    settle_caption = "Run {runs:,}"
+
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self.model = model
+        self.display: Display | None = None
+        self.stale = False  # Whether the display is of an earlier set-up.
+        self.obstacle = ""  # Why there is no study.
+        self.runner: StudyRunner[AnyStudy] = StudyRunner(self)
+        self.bar = RunBar(self.run_tip, self._run_or_cancel)
+        self.verdict = VerdictBar(self.settle_caption, self.raise_runs)
+        self.body = QFrame()
+        self.veil = Veil(self.body)
+        self._presenter = Background(self)
+        self.behind = True  # Whether the set-up has changed while the view was hidden.
+        self._present_again = False
+        self._force_next = False
+        self.runner.changed.connect(self.show_state)
+        self.runner.grew.connect(self.present)
+        model.opened.connect(self._forget)
+        model.settled.connect(self._follow)
+
+    def lay_out(self, controls: QLayout) -> None:
+        layout = column(frame(controls, "card"), self.body, grow=self.body)
+        layout.addStretch()
+        self.setLayout(layout)
+
+    def propose(self, forced: bool) -> None:
+        """Make a study of the set-up and `begin` it. An `InputError` says why there is none."""
+        raise NotImplementedError
+
+    def composer(self, findings: Any) -> Callable[[], Display]:
+        """The work of making a display. It runs on a thread, so it must not touch widgets."""
+        raise NotImplementedError
+
+    def show_display(self, display: Display) -> None:
+        raise NotImplementedError
+
+    def status(self) -> str:
+        """A word on how things stand."""
+        raise NotImplementedError
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.behind:
+            self._follow()
+
+    def request(self, forced: bool = False) -> None:
+        """Catch up with the set-up. Unless `forced`, a costly study waits for Run."""
+        try:
+            self.propose(forced)
+        except InputError as error:
+            self.hold(str(error))
+
+    def begin(self, study: AnyStudy, forced: bool) -> None:
+        self.obstacle = ""
+        if not forced and self.runner.adopt(study):
+            self.present()  # Only names can have changed, so no work is lost.
+        else:
+            self.stale = True
+            self._presenter.drop()
+            self.runner.start(study, forced=forced)
+        self.show_state()
+
+    def hold(self, obstacle: str) -> None:
+        """Stop, and say why nothing can run for now."""
+        self.obstacle, self.stale = obstacle, True
+        self._presenter.drop()
+        self.runner.abandon()
+        self.show_state()
+
+    def present(self) -> None:
+        """Bring the display up to date with the findings."""
+        self._present_again = self._presenter.busy
+        if self._presenter.busy or not self.runner.study:
+            return
+        if findings := self.runner.study.findings():
+            self._presenter.start(self.composer(findings), self._presented)
+
+    def raise_runs(self, runs: int) -> None:
+        self._force_next = True
+        self.model.assign(self.runs_place, runs)
+
+    def show_state(self) -> None:
+        study, running = self.runner.study, self.runner.running
+        if study and running:
+            self.bar.show_running(study.progress)
+        else:
+            self.bar.show_idle(can_run=bool(study and not study.complete))
+
+        outdated = self.stale and self.display is not None
+        arriving = running or self._presenter.busy
+        if outdated and not arriving:
+            self.bar.show_status(f"Out of date. {self.status()}", warning=True)
+        else:
+            self.bar.show_status(self.status(), warning=bool(self.runner.refusal))
+        # Findings that stream in replace the old ones so soon that a veil would only flicker.
+        replaced_soon = arriving and bool(study and study.streams)
+        self.veil.setVisible(outdated and not replaced_soon)
+        self.verdict.settle.setEnabled(not self.stale)
+        self.body.setVisible(self.display is not None)
+
+    def _run_or_cancel(self) -> None:
+        if self.runner.running:
+            self.runner.cancel()
+        else:
+            self.request(forced=True)
+
+    def _presented(self, display: Display) -> None:
+        self.display, self.stale = display, False
+        self.show_display(display)
+        if self._present_again:
+            self.present()
+        self.show_state()
+
+    def _follow(self) -> None:
+        self.behind = not self.isVisible()
+        if not self.behind:
+            self.request(self._force_next)
+        self._force_next = False
+
+    def _forget(self) -> None:
+        self.runner.abandon()
+        self._presenter.drop()
+        self.display = None
+        self.body.hide()
