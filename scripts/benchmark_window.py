@@ -16,13 +16,16 @@ from pathlib import Path
 
 import psutil
 from benchmark_commands import write_inputs
-from PySide6.QtCore import QEvent, QEventLoop, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
+from core.charts.chart import Span
 from core.experiment.files import Source, open_example, open_experiment
 from core.live.breakpoints import Breakpoint, Condition
 from gui.data.import_dialog import ImportDialog
 from gui.plots.export import FORMATS, save_chart
+from gui.plots.view import ChartView
 from gui.shell import dialogs
 from gui.shell.threads import put_window_first
 from gui.theme import theme
@@ -150,6 +153,35 @@ class Bench:
         gc.collect()
 
 
+def zooms(bench: Bench) -> None:
+    """Turns of the wheel, each until all the plots of time are painted with all their detail."""
+    live = bench.window.live
+    views = live.findChildren(ChartView)
+
+    def turn(notches: int, share: float) -> None:
+        port = live.regret.view.viewport()
+        place = QPointF(live.regret.view.box.geometry().center())
+        place.setX(place.x() + (share - 0.5) * live.regret.view.box.width())
+        buttons, keys = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+        phase, angle = Qt.ScrollPhase.NoScrollPhase, QPoint(0, 120 * notches)
+        event = QWheelEvent(
+            place, port.mapToGlobal(place), QPoint(), angle, buttons, keys, phase, False
+        )
+        QApplication.sendEvent(port, event)
+        while any(view.busy for view in views):
+            QApplication.processEvents()
+
+    bench.player.seek(1_000_000)
+    bench.settle()
+    bench.time("zoom in from a million rounds to ten", lambda _: turn(1, 0.4), 29)
+    assert live.time_zoom.span
+    assert live.time_zoom.span.high - live.time_zoom.span.low < 11
+    bench.time("zoom out again", lambda _: turn(-1, 0.6), 29)
+    live.time_zoom.set_span(Span(500_000, 502_000))
+    bench.frames("frame, zoomed in", 500_000, 100)
+    live.time_zoom.reset()
+
+
 def live() -> None:
     bench = Bench(open_example("five-slots").overridden(rounds=1_100_000))
     player, memory = bench.player, psutil.Process().memory_info
@@ -159,6 +191,7 @@ def live() -> None:
     print(f"{'memory that this run holds':<58} {(memory().rss - before) / 2**20:.0f} MB")
     bench.frames("frame, from round 1,000,000", 1_000_000, 100)
     bench.time("seek anywhere in a million rounds", lambda i: player.seek(i * 618_034 % 10**6), 50)
+    zooms(bench)
     bench.time("step", lambda _: player.step(1))
     bench.time("step back", lambda _: player.step(-1))
     assert player.track

@@ -1,20 +1,34 @@
 """The few marks that all plots are made of."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from heapq import nlargest
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from core.basics.arrays import Floats
-from core.basics.formatting import number, shortened
+from core.basics.formatting import number
 from core.charts.palette import Ink
 
-Stroke = Literal["solid", "faint", "dashed", "guide"]
+Stroke = Literal["solid", "thin", "faint", "dashed", "guide"]
 Symbol = Literal["dot", "diamond", "ring"]
 Readout = list[tuple[Ink | None, str]]
+
+SUFFIXES = (("T", 1e12), ("G", 1e9), ("M", 1e6), ("k", 1e3))
+NAME_LENGTHS = (24, 18, 12, 9, 6)  # Names are cut ever shorter before any is left out.
+
+
+class Span(NamedTuple):
+    low: float
+    high: float
+
+
+class Tick(NamedTuple):
+    position: float
+    text: str
 
 
 @dataclass(frozen=True)
@@ -28,6 +42,7 @@ class Axis:
     percent: bool = False
     whole: bool = False
     names: tuple[str, ...] = ()
+    time: bool = False  # Plots of time zoom together.
 
     def place(self, values: ArrayLike) -> Floats:
         """Positions along the axis, evenly spaced on the screen."""
@@ -42,35 +57,72 @@ class Axis:
         low, high = self.place([self.low, self.high])
         return float(low), float(high)
 
-    def ticks(self, pixels: float, upright: bool = False) -> list[tuple[float, str]]:
-        """As many labelled positions as fit. `upright` labels stand one above another."""
+    def ticks(self, pixels: float, line: float, width_of: Callable[[str], float]) -> list[Tick]:
+        """As many labels as fit side by side, in text with lines of that height."""
         if self.names:
-            names = [shortened(name, 22 if upright else 12) for name in self.names]
-            room = 13 if upright else 7 * max(map(len, names)) + 12
-            step = max(1, math.ceil(len(names) * room / pixels))
-            return [(float(index), names[index]) for index in range(0, len(names), step)]
-        most = max(2.0, pixels / (34 if upright else 56))
+            return self._names_across(pixels, line / 2, width_of)
+        widest = max(map(width_of, self.end_texts()))
+        return self._numbers(pixels / max(3.5 * line, widest + line))
+
+    def upright_ticks(self, pixels: float, line: float) -> list[Tick]:
+        """As many labels as fit one above another."""
+        if self.names:
+            step = math.ceil(len(self.names) * 0.8 * line / pixels)
+            return self._names(range(0, len(self.names), step), NAME_LENGTHS[0])
+        return self._numbers(pixels / (2.1 * line))
+
+    def end_texts(self) -> list[str]:
+        """The outermost of a dozen ticks or so, which are as wide as any will be."""
+        ticks = self._numbers(12)
+        return [tick.text for tick in ticks[:2] + ticks[-2:]]
+
+    def _names_across(
+        self, pixels: float, gap: float, width_of: Callable[[str], float]
+    ) -> list[Tick]:
+        shown = range(max(math.ceil(self.low), 0), math.floor(self.high) + 1)
+        room = pixels / (self.high - self.low)
+        longest = nlargest(5, (self.names[index] for index in shown), key=len)
+        for letters in NAME_LENGTHS:
+            needed = gap + max(width_of(_abridged(name, letters)) for name in longest)
+            if needed <= room:
+                break
+        step = math.ceil(needed / room)
+        return self._names([index for index in shown if index % step == 0], letters)
+
+    def _names(self, indices: Iterable[int], letters: int) -> list[Tick]:
+        return [Tick(float(index), _abridged(self.names[index], letters)) for index in indices]
+
+    def _numbers(self, most: float) -> list[Tick]:
+        most = max(most, 2.0)
         low, high = self.ends
         if self.log and high - low >= 1:
             multiples = (1, 2, 5) if 3 * (high - low) <= most else (1,)
             powers = range(math.floor(low), math.ceil(high) + 1, math.ceil((high - low) / most))
-            values = [m * 10.0**power for power in powers for m in multiples]
+            values = [multiple * 10.0**power for power in powers for multiple in multiples]
             values = [value for value in values if self.low * 0.999 <= value <= self.high * 1.001]
         else:
             size = round_up(max((self.high - self.low) / most, 1 if self.whole else 0), (1, 2, 5))
-            steps = range(
-                math.ceil(self.low / size - 1e-9), math.floor(self.high / size + 1e-9) + 1
-            )
-            values = [index * size for index in steps]
-        return [(float(self.place(value)), self._text(value)) for value in values]
+            first, last = math.ceil(self.low / size - 1e-9), math.floor(self.high / size + 1e-9)
+            values = [index * size for index in range(first, last + 1)]
+        return [Tick(float(self.place(value)), self._text(value)) for value in values]
 
     def _text(self, value: float) -> str:
         if self.percent:
-            return f"{number(100 * value)}%"
-        for suffix, size, span in (("G", 1e9, 1e9), ("M", 1e6, 1e6), ("k", 1e3, 1e4)):
-            if abs(value) >= size and self.high - self.low >= span:
-                return number(value / size, 6) + suffix
-        return number(value, 8)
+            return f"{number(100 * value, 8)}%"
+        if abs(value) < 1e15:  # Beyond the last suffix, an exponent says it better.
+            for suffix, size in SUFFIXES:
+                if abs(value) >= size and self.high - self.low >= max(size, 1e4):
+                    return number(value / size, 6) + suffix
+        return number(value, 10)
+
+
+def _abridged(name: str, letters: int) -> str:
+    """Its middle gives way, since names that start alike mostly differ at their ends."""
+    name = " ".join(name.split())
+    if len(name) <= letters:
+        return name
+    tail = (letters - 1) // 2
+    return f"{name[: letters - 1 - tail]}…{name[-tail:]}"
 
 
 @dataclass(frozen=True)
@@ -79,6 +131,7 @@ class Line:
     y: ArrayLike
     ink: Ink
     stroke: Stroke = "solid"
+    name: str = ""  # Written at its end, where there is room.
 
 
 @dataclass(frozen=True)
@@ -112,10 +165,14 @@ class Dots:
 
 @dataclass(frozen=True)
 class Cells:
-    """A picture that fills the plot. Cells hold indices into `inks`, or -1; row 0 is lowest."""
+    """A picture that fills the plot. Cells hold indices into `inks`, or -1; row 0 is lowest.
+
+    With a `span`, it covers that part of the x axis instead.
+    """
 
     grid: NDArray[np.intp]
     inks: Sequence[Ink]
+    span: Span | None = None
 
 
 Mark = Line | Area | Bars | Dots | Cells
@@ -141,6 +198,11 @@ class Chart:
     notes: Sequence[Key] = ()
     describe: Callable[[float, float], Readout] = lambda x, y: []
     pick: Callable[[float, float], Any] = lambda x, y: None
+    caption: str = ""  # What it shows, in a line.
+    cursor: float | None = None  # Where on the x axis the time cursor stands, if it has one.
+    # The chart again for a part of its x axis, with whatever more there is to see there.
+    detail: Callable[[Axis], "Chart"] | None = None
+    complete: bool = True  # If not, asking for the same detail again brings more of it.
 
 
 def round_up(value: float, steps: Sequence[float] = (1, 1.5, 2, 3, 4, 5, 6, 8)) -> float:

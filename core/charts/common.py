@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -24,6 +25,7 @@ from core.charts.palette import policy_ink
 from core.policies.contender import Contender
 from core.world.world import World
 
+MOST_CHANGES = 200
 MOST_BARS = 160
 MOST_STEPS = 150
 
@@ -36,19 +38,33 @@ def regret_title(world: World) -> str:
     return f"Regret against the {world.benchmark.name}" if world.benchmark.realised else "Regret"
 
 
+def regret_caption(world: World) -> str:
+    return f"Reward lost against the {world.benchmark.name}"
+
+
 def change_marks(world: World, x: Axis, y: Axis) -> list[Mark]:
-    rounds = [round for round in world.change_rounds[:200] if round <= x.high]
-    return [upright(rounds, y.low, y.high, "muted", "guide")] if rounds else []
+    rounds = [round for round in world.change_rounds if x.low <= round <= x.high]
+    return [upright(rounds[:MOST_CHANGES], y.low, y.high, "muted", "guide")] if rounds else []
 
 
-def pulls_chart(title: str, names: Sequence[str], keys: Sequence[Key], pulls: Floats) -> Chart:
+def pulls_chart(
+    title: str,
+    caption: str,
+    names: Sequence[str],
+    keys: Sequence[Key],
+    pulls: Floats,
+    part: Axis | None = None,
+) -> Chart:
     """`pulls` has a row for each key. Where bars would be too thin, each row is a line."""
+    x = part or categories("Arm", names)
+    first, last = nearest(x.low, len(names)), nearest(x.high, len(names))
+    shown = pulls[:, first : last + 1]
     marks: list[Mark] = []
-    for index, (key, row) in enumerate(zip(keys, pulls, strict=True)):
-        if pulls.size <= MOST_BARS:
-            marks.append(_grouped_bars(row, key, index, len(keys)))
+    for index, (key, row) in enumerate(zip(keys, shown, strict=True)):
+        if shown.size <= MOST_BARS:
+            marks.append(_grouped_bars(first, row, key, index, len(keys)))
         else:
-            marks.append(_outline(row, key))
+            marks.append(_outline(first, row, key))
 
     def describe(x: float, y: float) -> Readout:
         arm = nearest(x, len(names))
@@ -57,21 +73,22 @@ def pulls_chart(title: str, names: Sequence[str], keys: Sequence[Key], pulls: Fl
         ]
         return [(None, f"Arm {names[arm]}"), *lines]
 
-    y = spanning("Pulls", pulls, [4])
-    return Chart(title, categories("Arm", names), y, marks, keys, describe=describe)
+    y = spanning("Pulls", shown, [4])
+    detail = partial(pulls_chart, title, caption, names, keys, pulls)
+    return Chart(title, x, y, marks, keys, describe=describe, caption=caption, detail=detail)
 
 
-def _grouped_bars(heights: Floats, key: Key, place: int, group_size: int) -> Bars:
-    """One bar for each arm, at that place in the arm's group."""
+def _grouped_bars(first: int, heights: Floats, key: Key, place: int, group_size: int) -> Bars:
+    """One bar for each arm from the `first` on, at that place in the arm's group."""
     width = 0.8 / group_size
-    lefts = np.arange(len(heights)) - 0.4 + place * width
+    lefts = first + np.arange(len(heights)) - 0.4 + place * width
     boxes = np.column_stack([lefts, lefts + 0.88 * width, np.zeros(len(heights)), heights])
     return Bars(boxes, [key.ink] * len(heights), 1 if key.look == "solid" else 0.45)
 
 
-def _outline(heights: Floats, key: Key) -> Line:
+def _outline(first: int, heights: Floats, key: Key) -> Line:
     """A line of steps. The tallest of each few arms stands for them all, so no peak is lost."""
     starts = np.arange(0, len(heights), math.ceil(len(heights) / MOST_STEPS))
-    edges = np.append(starts, len(heights)) - 0.5
+    edges = first + np.append(starts, len(heights)) - 0.5
     tallest = np.maximum.reduceat(heights, starts)
     return Line(np.repeat(edges, 2)[1:-1], np.repeat(tallest, 2), key.ink)

@@ -1,9 +1,9 @@
 """The plots of one run, as far as it has been played."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,62 +11,88 @@ from core.basics.arrays import Floats
 from core.basics.formatting import number
 from core.charts.chart import (
     Axis,
-    Cells,
     Chart,
+    Dots,
     Key,
     Line,
     Mark,
     Readout,
-    categories,
     nearest,
     round_up,
     spanning,
     upright,
 )
-from core.charts.common import change_marks, policy_key, pulls_chart, regret_title
-from core.charts.palette import Ink
+from core.charts.common import change_marks, policy_key, pulls_chart, regret_caption, regret_title
+from core.charts.samples import (
+    Samples,
+    detailed_samples,
+    detailed_truths,
+    joined,
+    overview_samples,
+    replay_deadline,
+)
+from core.charts.zoom import refitted
 from core.engine.simulation import Log
 from core.live.session import Session
 from core.live.track import Track
 from core.world.world import World
 
 POINTS, ALL_POINTS = 200, 1500  # In a curve, and in all the curves of a plot.
-STRIP_COLUMNS = 480
-LANE_ROWS = 14
-MOST_LANES = 8
+SINGLE_ROUNDS = 60  # Zoomed in to this many rounds, a plot marks each one.
+BEYOND = 1 / 32  # Curves run this share past each edge of a zoomed plot, to be cut there.
 MOST_TRUTHS = 24
 
 Measure = Callable[[Log, Floats], Floats]
+
+
+class Curves(NamedTuple):
+    """What a plot of curves over the rounds shows."""
+
+    title: str
+    caption: str
+    label: str
+    measure: Measure
+    guide: Measure | None = None
 
 
 def track_key(track: Track) -> Key:
     return Key(track.name, policy_key(track.policy).ink, "dashed" if track.branch else "solid")
 
 
-def _time_axis(session: Session) -> Axis:
+def time_axis(session: Session) -> Axis:
     end = min(session.world.rounds, round_up(max(session.played, 20), (1, 2, 5)))
-    return Axis("Round", 0, end, whole=True)
+    return Axis("Round", 0, end, whole=True, time=True)
 
 
-def _round_at(session: Session, x: float) -> int:
+def round_at(session: Session, x: float) -> int:
     return nearest(x, session.played + 1)
 
 
-def _cursor(session: Session, y: Axis) -> list[Mark]:
-    return [upright(session.cursor, y.low, y.high, "text", "faint")] if session.cursor else []
+def _reach(session: Session, part: Axis) -> tuple[float, float, float]:
+    """The first and last rounds to fetch for a zoomed plot, and the plot's width."""
+    width = part.high - part.low
+    beyond = max(BEYOND * width, 1)
+    return part.low - beyond, min(part.high + beyond, session.played), width
 
 
-def _samples(session: Session, track: Track, x: Axis) -> tuple[Floats, Log]:
-    """About a row for every other pixel, and the cursor's own."""
-    points = min(POINTS, ALL_POINTS / len(session.tracks))
-    step = max(1, math.ceil(x.high / points / track.stride))
-    rows = track.overview[: session.played // track.stride][step - 1 :: step]
-    rounds = np.arange(1, len(rows) + 1) * float(step * track.stride)
-    at = int(np.searchsorted(rounds, session.cursor))
-    # Concatenating plain bytes is ten times faster than concatenating records.
-    pieces = np.array([track.row(0)]), rows[:at], np.array([track.row(session.cursor)]), rows[at:]
-    joined = np.frombuffer(b"".join(piece.tobytes() for piece in pieces), rows.dtype)
-    return np.concatenate([[0], rounds[:at], [session.cursor], rounds[at:]]), joined
+def track_samples(session: Session, track: Track, part: Axis | None, until: float) -> Samples:
+    """Of all the rounds played, or in detail of a `part` of them."""
+    if part is None:
+        return overview_samples(track, 0, session.played)
+    return detailed_samples(track, *_reach(session, part), until)
+
+
+def _with_cursor(session: Session, track: Track, samples: Samples, x: Axis) -> tuple[Floats, Log]:
+    """The samples' rounds and rows, with round 0 and the cursor's own where those are in view."""
+    rounds, rows = samples.rounds, samples.rows
+    if samples.complete and x.low <= session.cursor <= x.high:
+        at = int(np.searchsorted(rounds, session.cursor))
+        rounds = np.concatenate([rounds[:at], [session.cursor], rounds[at:]])
+        rows = joined(rows[:at], np.array([track.row(session.cursor)]), rows[at:])
+    if x.low < samples.step:
+        rounds = np.concatenate([[0], rounds])
+        rows = joined(np.array([track.row(0)]), rows)
+    return rounds, rows
 
 
 def _guide_keys(world: World, shows_benchmark: bool) -> list[Key]:
@@ -77,144 +103,138 @@ def _guide_keys(world: World, shows_benchmark: bool) -> list[Key]:
     return [Key("arms change", "muted", "guide")] if world.change_rounds else []
 
 
-def _curves(
-    session: Session, title: str, label: str, measure: Measure, guide: Measure | None
-) -> Chart:
-    x = _time_axis(session)
-    lines: list[Line] = []
+def _track_lines(session: Session, track: Track, rounds: Floats, values: Floats) -> list[Line]:
+    """Solid up to the cursor and faint beyond it. A branch is dashed, from where it left."""
+    ink = track_key(track).ink
+    if track.branch:
+        start = max(0, int(np.searchsorted(rounds, track.branch.round)) - 1)
+        return [Line(rounds[start:], values[start:], ink, "dashed", track.name)]
+    past = int(np.searchsorted(rounds, session.cursor, "right"))
+    if past == len(rounds):
+        return [Line(rounds, values, ink, "solid", track.name)]
+    start = max(past - 1, 0)
+    future = Line(rounds[start:], values[start:], ink, "faint", track.name)
+    return [future, Line(rounds[:past], values[:past], ink)]
+
+
+def _over_time(session: Session, chart: Chart, part: Axis | None) -> Chart:
+    """Fit a zoomed chart to what is in view, then add the arms' changes and the cursor."""
+    if part:
+        chart = refitted(chart, part)
+    marks = [*change_marks(session.world, chart.x, chart.y), *chart.marks]
+    if session.cursor:
+        marks.append(upright(session.cursor, chart.y.low, chart.y.high, "text", "faint"))
+    return replace(
+        chart, marks=marks, cursor=session.cursor, pick=lambda at, _: round_at(session, at)
+    )
+
+
+def _curves_chart(session: Session, curves: Curves, part: Axis | None = None) -> Chart:
+    x = part or time_axis(session)
+    points = min(POINTS, ALL_POINTS / max(len(session.tracks), 1))
     longest = max(session.tracks, key=lambda track: track.end, default=None)
+    lines: list[Line] = []
+    dots: list[Mark] = []
+    until, complete = replay_deadline(), True
     for track in session.tracks:
-        rounds, rows = _samples(session, track, x)
-        if guide and track is longest:
-            lines.insert(0, Line(rounds, guide(rows, rounds), "muted", "guide"))
-        values, key = measure(rows, rounds), track_key(track)
-        if track.branch:
-            after = slice(max(0, np.searchsorted(rounds, track.branch.round) - 1), None)
-            lines.append(Line(rounds[after], values[after], key.ink, "dashed"))
-            continue
-        past = np.searchsorted(rounds, session.cursor, "right")
-        if session.cursor < session.played:
-            lines.append(Line(rounds[past - 1 :], values[past - 1 :], key.ink, "faint"))
-        lines.append(Line(rounds[:past], values[:past], key.ink))
-    y = spanning(label, *(line.y for line in lines))
+        samples = track_samples(session, track, part, until).thinned((x.high - x.low) / points)
+        complete &= samples.complete
+        rounds, rows = _with_cursor(session, track, samples, x)
+        if curves.guide and track is longest:
+            lines.insert(0, Line(rounds, curves.guide(rows, rounds), "muted", "guide"))
+        values = curves.measure(rows, rounds)
+        lines += _track_lines(session, track, rounds, values)
+        if part and x.high - x.low <= SINGLE_ROUNDS and not track.branch:
+            dots.append(Dots(rounds, values, track_key(track).ink, size=5))
 
     def describe(at: float, _: float) -> Readout:
-        round = _round_at(session, at)
+        round = round_at(session, at)
         readout: Readout = [(None, f"Round {round:,}")]
         for track in session.tracks:
-            [value] = measure(track.rows(round, round), np.array([float(round)]))
+            [value] = curves.measure(track.rows(round, round), np.array([float(round)]))
             readout.append((track_key(track).ink, f"{track.name}: {number(value)}"))
         return readout
 
-    return Chart(
-        title,
+    chart = Chart(
+        curves.title,
         x,
-        y,
-        [*change_marks(session.world, x, y), *lines, *_cursor(session, y)],
+        spanning(curves.label, *(line.y for line in lines)),
+        [*lines, *dots],
         [track_key(track) for track in session.tracks],
-        _guide_keys(session.world, shows_benchmark=guide is not None),
+        _guide_keys(session.world, shows_benchmark=curves.guide is not None),
         describe,
-        lambda at, _: _round_at(session, at),
+        caption=curves.caption,
+        detail=partial(_curves_chart, session, curves),
+        complete=complete,
     )
+    return _over_time(session, chart, part)
+
+
+def _total(field: str) -> Measure:
+    return lambda rows, rounds: np.asarray(rows[field], float)
+
+
+def _average(field: str) -> Measure:
+    return lambda rows, rounds: rows[field] / np.where(rounds > 0, rounds, np.nan)
 
 
 def reward_chart(session: Session, average: bool, show_truth: bool) -> Chart:
-    def measure(field: str) -> Measure:
-        if average:
-            return lambda rows, rounds: rows[field] / np.where(rounds > 0, rounds, np.nan)
-        return lambda rows, rounds: np.asarray(rows[field], float)
-
-    label = "Reward per round" if average else "Total reward"
-    return _curves(
-        session, "Reward", label, measure("earned"), measure("ideal") if show_truth else None
-    )
+    if average:
+        measure, label, caption = _average, "Reward per round", "What an average pull has paid"
+    else:
+        measure, label, caption = _total, "Total reward", "What each policy has won so far"
+    guide = measure("ideal") if show_truth else None
+    return _curves_chart(session, Curves("Reward", caption, label, measure("earned"), guide))
 
 
 def regret_chart(session: Session) -> Chart:
-    title = regret_title(session.world)
-    return _curves(
-        session, title, "Total regret", lambda rows, _: np.asarray(rows["regret"], float), None
-    )
+    world = session.world
+    curves = Curves(regret_title(world), regret_caption(world), "Total regret", _total("regret"))
+    return _curves_chart(session, curves)
 
 
 def live_pulls_chart(session: Session) -> Chart:
     names, keys = session.world.names, [track_key(track) for track in session.tracks]
     pulls = np.reshape([track.pulls(session.cursor) for track in session.tracks], (-1, len(names)))
-    return pulls_chart("Pulls per arm", names, keys, pulls)
+    return pulls_chart("Pulls per arm", "How often each arm was pulled", names, keys, pulls)
 
 
-def truth_chart(session: Session, track: Track) -> Chart:
-    """The true means over the rounds. Of many arms, those that come nearest to being best."""
-    track, names, x = session.original(track), session.world.names, _time_axis(session)
+def _true_means(session: Session, track: Track, x: Axis) -> tuple[Floats, Floats]:
+    """Some of the rounds played, and a row of the arms' true means for each."""
     rounds, means = track.truths()
-    if not len(rounds):
-        rounds, means = np.array([0, x.high]), np.tile(track.truth(session.cursor), (2, 1))
-    shown = rounds <= max(session.played, rounds[0]) if session.world.moves else rounds >= 0
-    rounds, means = rounds[shown], means[shown]
-    arms = np.sort(np.argsort(-means.max(axis=0), kind="stable")[:MOST_TRUTHS]).tolist()
-    y = spanning("True mean", means[:, arms])
-    lines = [Line(rounds, means[:, arm], ("arm", arm)) for arm in arms]
+    if not len(rounds):  # The arms never change.
+        return np.array([0, x.high]), np.tile(track.truth(session.cursor), (2, 1))
+    played = rounds <= max(session.played, rounds[0])
+    return rounds[played], means[played]
+
+
+def truth_chart(session: Session, track: Track, part: Axis | None = None) -> Chart:
+    """The true means over the rounds. Of many arms, those that come nearest to being best."""
+    track, names = session.original(track), session.world.names
+    x = part or time_axis(session)
+    rounds, means = _true_means(session, track, x)
+    arms = sorted(np.argsort(-means.max(axis=0), kind="stable")[:MOST_TRUTHS].tolist())
+    complete = True
+    if part and session.world.moves:
+        truths, complete = detailed_truths(track, *_reach(session, part), replay_deadline())
+        if truths and complete:
+            rounds, means = np.array(list(truths), float), np.array(list(truths.values()))
 
     def describe(at: float, _: float) -> Readout:
-        truth = track.truth(round := _round_at(session, at))
+        round = round_at(session, at)
+        truth = track.truth(round)
         lines = [(("arm", arm), f"{names[arm]}: {number(truth[arm])}") for arm in arms]
         return [(None, f"Round {round:,}"), *lines]
 
-    return Chart(
+    chart = Chart(
         "True means" if len(arms) == len(names) else f"True means of the top {len(arms)} arms",
         x,
-        y,
-        [*change_marks(session.world, x, y), *lines, *_cursor(session, y)],
+        spanning("True mean", means[:, arms]),
+        [Line(rounds, means[:, arm], ("arm", arm), name=names[arm]) for arm in arms],
         [Key(names[arm], ("arm", arm)) for arm in arms],
         describe=describe,
-        pick=lambda at, _: _round_at(session, at),
+        caption="What each arm pays on average",
+        detail=partial(truth_chart, session, track),
+        complete=complete,
     )
-
-
-@lru_cache(maxsize=1)
-def _arm_keys(names: tuple[str, ...]) -> tuple[Key, ...]:
-    """Kept between frames, since there can be a thousand."""
-    return tuple(Key(name, ("arm", arm), "box") for arm, name in enumerate(names))
-
-
-def choices_chart(session: Session, chosen: Track | None) -> Chart:
-    """A lane for each policy. Where a column covers many rounds, it stacks their arms' shares."""
-    tracks = session.tracks[:MOST_LANES]
-    if chosen and chosen not in tracks:
-        tracks[-1] = chosen
-    tracks, names, x = tracks[::-1], session.world.names, _time_axis(session)
-    columns = int(min(x.high, STRIP_COLUMNS))
-    within = (np.arange(LANE_ROWS - 2)[:, None] + 0.5) / (LANE_ROWS - 2)
-    rounds = ((np.arange(columns) + within) * (x.high / columns)).astype(int)
-    played = int(np.searchsorted(rounds[0], session.played))
-    grid = np.full((max(len(tracks), 1), LANE_ROWS, columns), -1)
-    for lane, track in zip(grid, tracks, strict=False):
-        if len(arms := track.overview["arm"][: max(1, session.played // track.stride)]):
-            sampled = arms[np.minimum(rounds[:, :played] // track.stride, len(arms) - 1)]
-            sampled[rounds[:, :played] >= track.end] = -1
-            lane[1:-1, :played] = np.sort(sampled, axis=0)
-    y = categories("", [track.name for track in tracks])
-
-    def describe(at: float, height: float) -> Readout:
-        round = _round_at(session, at + 0.5)
-        if not (round and tracks):
-            return []
-        track = tracks[nearest(height, len(tracks))]
-        arm = int(track.row(round)["arm"])
-        if round > track.end:
-            return [(None, f"Round {round:,}"), (None, f"{track.name} had stopped")]
-        return [(None, f"Round {round:,}"), (("arm", arm), f"{track.name} pulled {names[arm]}")]
-
-    inks: list[Ink] = [("arm", arm) for arm in range(len(names))]
-    cursor = [
-        replace(mark, stroke="solid") for mark in _cursor(session, y) if isinstance(mark, Line)
-    ]
-    return Chart(
-        "Choices",
-        x,
-        y,
-        [Cells(grid.reshape(-1, columns), inks), *change_marks(session.world, x, y), *cursor],
-        notes=_arm_keys(tuple(names)),
-        describe=describe,
-        pick=lambda at, _: _round_at(session, at + 0.5),
-    )
+    return _over_time(session, chart, part)

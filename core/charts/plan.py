@@ -46,7 +46,15 @@ def losses_chart(designs: Sequence[Assessment]) -> Chart:
     x = spanning("Conversions", spans, means)
     y = categories("", [key.name for key in keys])
     notes = [Key("mean", "muted", "box"), Key("9 runs in 10", "text")]
-    return Chart("Conversions lost", x, y, marks, notes=notes, describe=describe)
+    return Chart(
+        "Conversions lost",
+        x,
+        y,
+        marks,
+        notes=notes,
+        describe=describe,
+        caption="Against always showing the best arm",
+    )
 
 
 def traffic_chart(plan: Plan, each: Assessment) -> Chart:
@@ -64,9 +72,17 @@ def traffic_chart(plan: Plan, each: Assessment) -> Chart:
         lines = [(key.ink, f"{key.name}: {percent(share)}") for key, share in shares]
         return [(None, f"Day {day + 1}"), *lines]
 
-    x = Axis("Day", 0, plan.days, whole=True)
+    x = Axis("Day", 0, plan.days, whole=True, time=True)
     y = Axis("Traffic", 0, 1, percent=True)
-    return Chart(TITLES[each.design], x, y, marks, keys, describe=describe)
+    return Chart(
+        TITLES[each.design],
+        x,
+        y,
+        marks,
+        keys,
+        describe=describe,
+        caption="Each arm’s share of a day’s traffic",
+    )
 
 
 TITLES = {

@@ -1,6 +1,8 @@
 """A sweep as curves with intervals, or as a heat map."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -23,6 +25,7 @@ from core.charts.chart import (
 )
 from core.charts.common import policy_key
 from core.charts.palette import heat
+from core.charts.zoom import refitted
 
 SHADES = 64
 MOST_DOTS = 50
@@ -62,7 +65,10 @@ def _curves(sweep: Sweep, results: Sequence[Result]) -> Chart:
     marks: list[Mark] = []
     for key, (mean, low, high) in zip(keys, table.transpose(1, 2, 0), strict=True):
         done = np.isfinite(low)
-        marks += [band(at[done], low[done], high[done], key.ink), Line(at, mean, key.ink)]
+        marks += [
+            band(at[done], low[done], high[done], key.ink),
+            Line(at, mean, key.ink, name=key.name),
+        ]
         if len(at) <= MOST_DOTS:
             marks.append(Dots(at, mean, key.ink, size=5))
     costs = np.nan_to_num(table[:, sweep.varied_policies(), 0], nan=np.inf)
@@ -82,7 +88,10 @@ def _curves(sweep: Sweep, results: Sequence[Result]) -> Chart:
         ]
 
     notes = [Key("95% interval of the mean", "line", "box"), Key("lowest mean", "text", "ring")]
-    return Chart("Sweep", x, spanning(_label(sweep), table), marks, keys, notes, describe)
+    caption = f"How regret depends on {x.label}. Lower is better"
+    y = spanning(_label(sweep), table)
+    chart = Chart("Sweep", x, y, marks, keys, notes, describe, caption=caption)
+    return replace(chart, detail=partial(refitted, chart))
 
 
 def _heat_map(sweep: Sweep, results: Sequence[Result], column: int) -> Chart:
@@ -120,5 +129,11 @@ def _heat_map(sweep: Sweep, results: Sequence[Result], column: int) -> Chart:
     ]
     title = f"{_label(sweep)} of {sweep.policies[column].name}"
     return Chart(
-        title, x, y, marks, notes=[*scale, Key("lowest mean", "text", "ring")], describe=describe
+        title,
+        x,
+        y,
+        marks,
+        notes=[*scale, Key("lowest mean", "text", "ring")],
+        describe=describe,
+        caption="A cell for each pair of settings. Brighter is better",
     )

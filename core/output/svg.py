@@ -11,12 +11,15 @@ from core.basics.arrays import Floats
 from core.basics.formatting import more, shortened
 from core.basics.problems import CONTROLS
 from core.charts.chart import Area, Axis, Bars, Cells, Chart, Dots, Key, Line, Mark
+from core.charts.line_ends import line_ends, spread
 from core.charts.palette import LIGHT, Ink
 
 WIDTH, PLOT_HEIGHT = 720, 320
 MOST_NOTES = 32  # The arms' colours repeat from here on.
 LETTER = 7.2  # A generous width, since the reader's font is unknown.
+LINE = 15
 STROKES = {
+    "thin": 'stroke-width="1"',
     "solid": 'stroke-width="2"',
     "faint": 'stroke-width="1.5" stroke-opacity="0.35"',
     "dashed": 'stroke-width="2" stroke-dasharray="6 4"',
@@ -26,6 +29,10 @@ STROKES = {
 
 def to_svg(chart: Chart) -> str:
     return _Drawing(chart).document()
+
+
+def _width(text: str) -> float:
+    return LETTER * len(text)
 
 
 def _text(x: float, y: float, text: str, ink: Ink = "muted", style: str = "") -> str:
@@ -76,9 +83,13 @@ def _symbol(x: float, y: float, ink: Ink, symbol: str, size: float, opacity: flo
 class _Drawing:
     def __init__(self, chart: Chart) -> None:
         self.chart = chart
-        self.y_ticks = chart.y.ticks(PLOT_HEIGHT, upright=True)
-        self.left = 40 + LETTER * max((len(text) for _, text in self.y_ticks), default=0)
-        self.right, self.top, self.bottom = WIDTH - 28, 44, 44 + PLOT_HEIGHT
+        self.y_ticks = chart.y.upright_ticks(PLOT_HEIGHT, LINE)
+        self.left = 40 + max((_width(tick.text) for tick in self.y_ticks), default=0)
+        ends = line_ends(chart)
+        self.ends = ends if len(ends) * LINE <= PLOT_HEIGHT else []
+        self.right = WIDTH - max([36, *(_width(end.name) + 12 for end in self.ends)])
+        self.top = 60 if chart.caption else 44
+        self.bottom = self.top + PLOT_HEIGHT
 
     def document(self) -> str:
         legend, height = self._legend()
@@ -95,8 +106,10 @@ class _Drawing:
                     "text",
                     'font-size="15" font-weight="bold"',
                 ),
+                _text(16, 44, shortened(self.chart.caption, 95)),
                 *self._axes(),
                 *marks,
+                *self._names(),
                 *legend,
                 "</svg>",
             ]
@@ -120,7 +133,7 @@ class _Drawing:
             if not y.names:
                 yield _line([self.left, self.right], [height, height], "grid", "")
             yield _text(self.left - 8, height + 4, text, style='text-anchor="end"')
-        for position, text in x.ticks(self.right - self.left):
+        for position, text in x.ticks(self.right - self.left, LINE, _width):
             yield _text(
                 float(self._scaled(x, position, self.left, self.right)),
                 self.bottom + 18,
@@ -132,6 +145,12 @@ class _Drawing:
         yield _text(
             -(self.top + self.bottom) / 2, 22, y.label, style=f'{middle} transform="rotate(-90)"'
         )
+
+    def _names(self) -> Iterator[str]:
+        wanted = self._ys([end.y for end in self.ends]).tolist()
+        heights = spread(wanted, LINE, self.top, self.bottom)
+        for end, height in zip(self.ends, heights, strict=True):
+            yield _text(float(self._xs(end.x)) + 6, height + 4, end.name, end.ink)
 
     def _mark(self, mark: Mark) -> Iterator[str]:
         match mark:
@@ -152,13 +171,15 @@ class _Drawing:
                 yield from self._cells(mark)
 
     def _cells(self, cells: Cells) -> Iterator[str]:
-        xs = np.linspace(self.left, self.right, cells.grid.shape[1] + 1)
+        left, right = self._xs(cells.span) if cells.span else (self.left, self.right)
+        xs = np.linspace(left, right, cells.grid.shape[1] + 1).clip(self.left, self.right)
         ys = np.linspace(self.bottom, self.top, len(cells.grid) + 1)
         for row, indices in enumerate(cells.grid.tolist()):
             start = 0
             for index, alike in groupby(indices):
                 stop = start + len(list(alike))
-                if index >= 0:  # A slight overlap hides the seams that antialiasing would leave.
+                if index >= 0 and xs[stop] > xs[start]:
+                    # A slight overlap hides the seams that antialiasing would leave.
                     yield _box(
                         xs[start], xs[stop] + 0.5, ys[row + 1], ys[row] + 0.5, cells.inks[index]
                     )
@@ -170,7 +191,7 @@ class _Drawing:
         x, y = 16.0, self.bottom + 64
         for key in (*self.chart.keys, *self.chart.notes[:MOST_NOTES]):
             name = shortened(key.name, 60)
-            width = 44 + LETTER * len(name)
+            width = 44 + _width(name)
             if x + width > WIDTH:
                 x, y = 16.0, y + 20
             elements += [self._swatch(key, x, y - 4), _text(x + 26, y, name, "text")]

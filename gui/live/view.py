@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from core.charts import live
+from core.charts.choices import choices_chart
 from core.live.session import Session
 from core.live.track import Track
 from core.output.explanations import stop_sentence
@@ -15,7 +16,7 @@ from gui.live.inspector import Inspector
 from gui.live.player import FRAME_MILLISECONDS, Player
 from gui.live.stage import StageCard
 from gui.live.transport import Transport
-from gui.plots.card import ChartCard
+from gui.plots.card import ChartCard, share_time
 from gui.widgets.banner import Banner
 from gui.widgets.controls import Select, column, frame, label, row
 from gui.widgets.legend import Legend
@@ -71,6 +72,8 @@ class LiveView(QFrame):
         self.choices = ChartCard("Choices", flat=True)
         for card in (self.reward, self.regret, self.pulls, self.choices):
             card.view.picked.connect(self.player.seek)
+        self.time_zoom = share_time(self, self.reward, self.regret, self.pulls, self.choices)
+        self.player.model.opened.connect(self.time_zoom.reset)
         self.hints = [
             self.reward.add_hint("Play to see what each policy earns."),
             self.regret.add_hint("Play to see what each policy loses."),
@@ -186,8 +189,7 @@ class LiveView(QFrame):
         )
 
     def _show_choices(self, session: Session, track: Track) -> None:
-        self.choices.show_chart(chart := live.choices_chart(session, track))
-        self.choices.view.setMinimumHeight(30 + 14 * len(chart.y.names))
+        self.choices.show_chart(choices_chart(session, track))
 
     def _show_round(self, session: Session, track: Track) -> None:
         self.inspector.show_round(session)

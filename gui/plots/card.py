@@ -1,74 +1,186 @@
-"""A plot with its title, its notes, and a menu to take it away."""
+"""A plot with its title, caption and notes, and buttons to enlarge it or take it away."""
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFrame, QLabel, QMenu, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QGuiApplication, QHideEvent, QKeyEvent
+from PySide6.QtWidgets import QFrame, QLabel, QMainWindow, QMenu, QSizePolicy, QWidget
 
 from core.basics.formatting import shortened
 from core.charts.chart import Chart
 from gui.plots import export
 from gui.plots.view import ChartView
+from gui.plots.zoom import Zoom
 from gui.shell.dialogs import save_as
-from gui.widgets.controls import Elided, column, label, offer, row, styled, tool, with_menu
+from gui.widgets.controls import (
+    Elided,
+    column,
+    described,
+    label,
+    offer,
+    row,
+    styled,
+    tool,
+    with_menu,
+)
 from gui.widgets.legend import Legend
+
+GESTURES = "Scroll or pinch to zoom, drag to pan, and double-click to see it all."
+
+
+def share_time(parent: QObject, *cards: "ChartCard") -> Zoom:
+    """Make those cards show the same rounds, whichever of them is zoomed."""
+    zoom = Zoom(parent)
+    for card in cards:
+        card.view.share_zooms(zoom)
+    return zoom
 
 
 class ChartCard(QFrame):
     def __init__(self, name: str, *controls: QWidget, flat: bool = False) -> None:
-        """A `flat` card is wide and low, so it keeps all its words on one line."""
+        """A `flat` card is wide and low, so its title, caption and notes share one line."""
         super().__init__()
         styled(self, "card")
         self.view = ChartView()
         self.view.setAccessibleName(f"{name} plot")
-        self.title = Elided("title")
+        self.view.redrawn.connect(self._show_words)
+        self.title, self.caption = Elided("title"), Elided("muted")
         self.title.show_text(name)
+        self.reset_button = tool("zoom-out", f"Show all of the {name} plot", self._reset_zoom)
+        self.reset_button.hide()
+        self.fill_button = tool("enlarge", f"Fill the window with the {name} plot", self._enlarge)
         self.menu_button = with_menu(tool("more", f"Copy or save the {name} plot"), self._fill_menu)
-        header = row(self.title, *controls, self.menu_button, spacing=2, grow=self.title)
-        # The notes share a line with the name of the x axis, which leaves the plot more height.
+        buttons = row(self.reset_button, self.fill_button, self.menu_button, spacing=0)
+        for made in (self.reset_button, self.fill_button, self.menu_button):
+            styled(made, "slim").setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.notes, self.x_label = Legend(lines=1 if flat else 3), label(role="muted")
-        footer = row(self.notes, self.x_label, spacing=20 if flat else 6, grow=self.notes)
-        footer.setContentsMargins(0, 0, 10, 0)
-        footer.setAlignment(self.x_label, Qt.AlignmentFlag.AlignTop)
-        self.setLayout(layout := column(header, self.view, spacing=0, grow=self.view))
+        self.enlarged: Enlarged | None = None
+
         if flat:
-            self.title.setFixedWidth(112)
-            self.title.setSizePolicy(self.menu_button.sizePolicy())
-            footer.setAlignment(self.x_label, Qt.AlignmentFlag.AlignVCenter)
-            header.insertLayout(1, footer, 1)
+            self.title.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Preferred)
+            header = row(self.title, spacing=10)
+            header.addWidget(self.caption, stretch=1)
+            header.addWidget(self.notes, stretch=1)
+            header.addLayout(row(self.x_label, *controls, buttons))
+            layout = column(header, self.view, spacing=0, grow=self.view)
         else:
-            layout.addLayout(footer)
+            header = row(self.title, *controls, buttons, spacing=2, grow=self.title)
+            # The notes share a line with the name of the x axis, which leaves the plot more height.
+            footer = row(self.notes, self.x_label, grow=self.notes)
+            footer.setContentsMargins(0, 0, 10, 0)
+            footer.setAlignment(self.x_label, Qt.AlignmentFlag.AlignTop)
+            layout = column(header, self.caption, self.view, footer, spacing=0, grow=self.view)
         layout.setContentsMargins(8, 3, 4, 3)
+        self.setLayout(layout)
 
     @property
     def chart(self) -> Chart | None:
+        """What is on screen, zoomed as it is there."""
         return self.view.chart
 
     def show_chart(self, chart: Chart) -> None:
-        if chart.title != self.title.full_text:
-            self.title.show_text(chart.title)
-        self.x_label.setText(shortened(chart.x.label, 40))
-        self.notes.show_keys(chart.notes)
         self.view.show_chart(chart)
+        if self.enlarged:
+            self.enlarged.show_chart(chart)
 
     def add_hint(self, text: str) -> QLabel:
         """Words across the middle of the plot, to show while it has nothing to draw."""
         hint = label(text, "muted", wrap=True)
         hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         hint.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.view.viewport().setLayout(layout := column(hint))
-        layout.setContentsMargins(64, 0, 18, 44)
+        layout = column(hint)
+        layout.setContentsMargins(64, 0, 18, 24)
+        self.view.viewport().setLayout(layout)
         return hint
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():  # As opposed to the window being minimised.
+            self.shrink()
+
+    def shrink(self) -> None:
+        if self.enlarged:
+            enlarged, self.enlarged = self.enlarged, None
+            self.view.setFocus()
+            enlarged.hide()
+            enlarged.deleteLater()
+
+    def _enlarge(self) -> None:
+        if self.enlarged or not self.view.whole:
+            return
+        self.enlarged = Enlarged(self)
+        self.enlarged.show_chart(self.view.whole)
+        self.enlarged.show()
+        self.enlarged.setFocus()
+
+    def _reset_zoom(self) -> None:
+        self.view.zoom.reset()
+
+    def _show_words(self) -> None:
+        chart = self.view.chart
+        assert chart
+        if chart.title != self.title.full_text:
+            self.title.show_text(chart.title)
+        if chart.caption != self.caption.full_text:
+            self.caption.show_text(chart.caption)
+        self.caption.setVisible(bool(chart.caption))
+        self.x_label.setText(shortened(chart.x.label, 40))
+        self.notes.show_keys(chart.notes)
+        self.reset_button.setVisible(self.view.zoomed_in)
+
     def _fill_menu(self, menu: QMenu) -> None:
-        if not (chart := self.chart):
+        chart = self.chart
+        if not chart:
             return
         offer(menu, "Copy", lambda: QGuiApplication.clipboard().setImage(export.to_image(chart)))
+        write = partial(export.save_chart, chart)
         for suffix, title in export.FORMATS.items():
-            write = partial(export.save_chart, chart)
-            offer(
-                menu,
-                f"Save as {suffix.upper()}…",
-                partial(save_as, self, chart.title, title, suffix, write),
-            )
+            save = partial(save_as, self, chart.title, title, suffix, write)
+            offer(menu, f"Save as {suffix.upper()}…", save)
+
+
+class Enlarged(QFrame):
+    """A second card over the whole window. It shares the first one's chart, zoom and clicks."""
+
+    def __init__(self, original: ChartCard) -> None:
+        window = original.window()
+        super().__init__(window)
+        self._original = original
+        central = window.centralWidget() if isinstance(window, QMainWindow) else None
+        self._covered = central or window
+        self._covered.installEventFilter(self)
+        self.setAutoFillBackground(True)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        back = described(tool("close", "", original.shrink), "Back to all plots", "Back (Esc)")
+        self.card = ChartCard(f"enlarged {original.title.full_text}", back)
+        self.card.fill_button.hide()
+        self.card.view.setFocusProxy(self)
+        self.card.view.share_zooms(original.view.time_zoom, original.view.own_zoom)
+        self.card.view.picked.connect(original.view.picked)
+        self.legend = Legend(lines=3, ink="text")
+        hint = Elided("muted")
+        hint.show_text(f"{GESTURES} Esc goes back.")
+        self.setLayout(column(self.legend, self.card, hint, margin=8, grow=self.card))
+        self._cover()
+
+    def show_chart(self, chart: Chart) -> None:
+        self.legend.show_keys(chart.keys)
+        self.legend.setVisible(bool(chart.keys))
+        self.card.show_chart(chart)
+
+    def _cover(self) -> None:
+        covered = self._covered
+        self.setGeometry(covered.rect() if covered.isWindow() else covered.geometry())
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Move):
+            self._cover()
+        return False
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            # Accepting a ShortcutOverride keeps the key from the window's own shortcut.
+            event.accept()
+            if event.type() == QEvent.Type.KeyPress:
+                self._original.shrink()
+            return True
+        return super().event(event)

@@ -1,227 +1,155 @@
-"""A pyqtgraph plot that shows whatever chart it is given, reusing its items."""
+"""A plot that answers the hand: hover, click, wheel, pinch, drag and double click."""
 
-from collections import defaultdict
-from html import escape
-from typing import Any
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QGestureEvent, QPinchGesture, QToolTip
 
-import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QWheelEvent
-from PySide6.QtWidgets import QGraphicsItem, QSizePolicy, QToolTip
+from core.charts.chart import Axis, Chart
+from core.charts.zoom import moved, narrowed, zoomed
+from gui.plots.canvas import Canvas
+from gui.plots.zoom import Zoom
+from gui.widgets.legend import swatched_tip
 
-from core.charts.chart import Area, Bars, Cells, Chart, Dots, Line, Mark
-from gui.theme import theme
-from gui.widgets.legend import stroke_pen, swatched_tip
-
-SYMBOLS = {"dot": "o", "diamond": "d", "ring": "o"}
-
-
-class Fill(pg.GraphicsObject):
-    """Areas, bars and cells. pyqtgraph's own items for these take too long to update."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.mark: Area | Bars | Cells | None = None
-        self._bounds = QRectF()
-        self._image = QImage()
-
-    def show_mark(self, mark: Area | Bars | Cells, bounds: QRectF) -> None:
-        if bounds != self._bounds:
-            self.prepareGeometryChange()
-        self.mark, self._bounds = mark, bounds
-        if isinstance(mark, Cells):
-            pixels, (height, width) = theme.pixels(mark.inks)[mark.grid].tobytes(), mark.grid.shape
-            self._image = QImage(pixels, width, height, QImage.Format.Format_ARGB32).copy()
-        self.update()
-
-    def boundingRect(self) -> QRectF:
-        return self._bounds
-
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, isinstance(self.mark, Area))
-        match self.mark:
-            case Area(x, y, ink, opacity):
-                painter.setBrush(theme.colour(ink, opacity))
-                painter.drawPath(pg.arrayToQPath(np.asarray(x), np.asarray(y)))
-            case Bars(boxes, inks, opacity):
-                for (left, right, low, high), ink in zip(boxes.tolist(), inks, strict=True):
-                    box = QRectF(left, low, right - left, high - low)
-                    painter.fillRect(box, theme.colour(ink, opacity))
-            case Cells():
-                painter.drawImage(self._bounds, self._image)
+NOTCH = 120  # What a wheel reports for one step.
+ZOOM_PER_NOTCH, PAN_PER_NOTCH = 1.5, 0.1
+SECOND_CLICK_MILLISECONDS = 250
+READOUT_MILLISECONDS = 24 * 3600 * 1000  # Qt has no "until the pointer leaves".
 
 
-class Curve(pg.PlotCurveItem):
-    """Its bounds are the plot's. Working them out from the data took a tenth of each frame."""
-
-    bounds = QRectF()
-
-    def set_bounds(self, bounds: QRectF) -> None:
-        if bounds != self.bounds:
-            self.prepareGeometryChange()
-            self.bounds = bounds
-
-    def boundingRect(self) -> QRectF:
-        return self.bounds
-
-
-class ChartView(pg.GraphicsView):
-    """Not a PlotWidget, which builds some sixty hidden widgets for a menu, and never frees them."""
+class ChartView(Canvas):
+    """`whole` is the chart that it was given, and `chart` the part of that which is on show."""
 
     picked = Signal(object)
+    redrawn = Signal()
 
     def __init__(self) -> None:
+        self.whole: Chart | None = None
         super().__init__()
-        self.chart: Chart | None = None
-        self._items: dict[type, list[Any]] = defaultdict(list)
-        self._frame: object = None
-        self.setMinimumSize(120, 50)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.box = pg.ViewBox(enableMouse=False, enableMenu=False)
-        self.box.disableAutoRange()
-        self.box.sigResized.connect(self._draw_frame)
-        self.x_axis, self.y_axis = self.axes = [
-            pg.AxisItem(side, linkView=self.box) for side in ("bottom", "left")
-        ]
-        for axis in self.axes:
-            axis.enableAutoSIPrefix(False)
-            axis.setStyle(tickLength=0, tickTextOffset=5, hideOverlappingLabels=40)
-            axis.geometryChanged.connect(self._forget_axes)
-        layout = self.centralLayout
-        layout.setContentsMargins(0, 5, 18, 0)
-        layout.setSpacing(0)
-        for item, row, column in ((self.y_axis, 0, 0), (self.box, 0, 1), (self.x_axis, 1, 1)):
-            layout.addItem(item, row, column)
-        self._grid = self._add(pg.PlotCurveItem(connect="pairs"))
-        self._grid.setZValue(-1)
-        theme.changed.connect(self._retheme)
-        self._retheme()
+        self.viewport().grabGesture(Qt.GestureType.PinchGesture)
+        # A burst of wheel events is drawn once. So is each further helping of detail.
+        self._redraw_soon = QTimer(self, singleShot=True, interval=0)
+        self._redraw_soon.timeout.connect(self._redraw)
+        self._click_soon = QTimer(self, singleShot=True, interval=SECOND_CLICK_MILLISECONDS)
+        self._click_soon.timeout.connect(self._pick)
+        self._pointer = QPointF()
+        self._pressed = self._dragging = False
+        self.own_zoom = self.time_zoom = Zoom(self)
+        self.own_zoom.changed.connect(self._redraw_soon.start)
+
+    def share_zooms(self, time_zoom: Zoom, own_zoom: Zoom | None = None) -> None:
+        """`time_zoom` serves while the x axis is time, and `own_zoom` at other times."""
+        self.time_zoom, self.own_zoom = time_zoom, own_zoom or self.own_zoom
+        for zoom in (self.time_zoom, self.own_zoom):
+            zoom.changed.connect(self._redraw_soon.start)
+
+    @property
+    def zoom(self) -> Zoom:
+        return self.time_zoom if self.whole and self.whole.x.time else self.own_zoom
+
+    @property
+    def zoomed_in(self) -> bool:
+        return self.zoom.span is not None
+
+    @property
+    def busy(self) -> bool:
+        """Whether a zoom, its detail or a click is still to take effect."""
+        return self._redraw_soon.isActive() or self._click_soon.isActive()
 
     def show_chart(self, chart: Chart) -> None:
-        self.chart = chart
-        self._draw_frame()
-        used: dict[type, int] = defaultdict(int)
-        for depth, mark in enumerate(chart.marks):
-            kind = {Line: Curve, Dots: pg.ScatterPlotItem}.get(type(mark), Fill)
-            if used[kind] == len(self._items[kind]):
-                self._items[kind].append(self._add(kind()))
-            item = self._items[kind][used[kind]]
-            used[kind] += 1
-            self._draw(item, mark, chart)
-            item.setZValue(depth)
-            item.show()
-        for kind, items in self._items.items():
-            for item in items[used[kind] :]:
-                item.hide()
+        before, self.whole = self.whole, chart
+        if before and not (chart.x.time or _same_quantity(before.x, chart.x)):
+            self.own_zoom.reset()
+        self.zoom.keep_up(chart)
+        self._redraw()
 
-    def _add(self, item: Any) -> Any:
-        self.box.addItem(item, ignoreBounds=True)
-        return item
-
-    def _draw(self, item: Any, mark: Mark, chart: Chart) -> None:
-        (left, right), (low, high) = chart.x.ends, chart.y.ends
-        bounds = QRectF(left, low, right - left, high - low)
-        match mark:
-            case Line(x, y, ink, stroke):
-                # Wide lines are only fast when drawn as separate segments.
-                item.setSegmentedLineMode("on" if stroke == "solid" else "off")
-                item.set_bounds(self.box.viewRect())
-                pen = stroke_pen(ink, stroke)
-                item.setData(
-                    chart.x.place(x), chart.y.place(y), pen=pen, connect="finite", antialias=True
-                )
-            case Dots(x, y, ink, symbol, size, opacity):
-                colour = theme.colour(ink, opacity)
-                look = {"symbol": SYMBOLS[symbol], "size": size, "pen": None, "brush": colour}
-                if symbol == "dot" and size >= 7:
-                    look["pen"] = pg.mkPen(theme.colour("card"))
-                elif symbol != "dot":
-                    look |= {"pen": pg.mkPen(colour, width=1.4), "brush": None}
-                xs, ys = chart.x.place(x), chart.y.place(y)
-                known = np.isfinite(xs + ys)  # pyqtgraph cannot bound dots that have no place.
-                item.setData(xs[known], ys[known], antialias=True, **look)
-            case Area(x, y, ink, opacity):
-                item.show_mark(Area(chart.x.place(x), chart.y.place(y), ink, opacity), bounds)
-            case _:
-                item.show_mark(mark, bounds)
-
-    def _draw_frame(self) -> None:
-        if not self.chart:
+    def _redraw(self) -> None:
+        self._redraw_soon.stop()
+        if not self.whole:
             return
-        x, y, box = self.chart.x, self.chart.y, self.box
-        if self._frame == (frame := (x, y, box.width(), box.height())):
-            return
-        self._frame = frame
-        self._forget_axes()
-        x_ticks, y_ticks = x.ticks(max(box.width(), 1)), y.ticks(max(box.height(), 1), upright=True)
-        # A little room beyond the ends keeps marks that lie on them whole.
-        (left, right), (low, high) = x.ends, y.ends
-        spare = 0 if y.names else (high - low) * 4 / max(box.height(), 20)
-        filled = any(isinstance(mark, Cells) for mark in self.chart.marks)
-        side = 0 if x.names or filled else (right - left) * 4 / max(box.width(), 20)
-        box.setRange(
-            xRange=(left - side, right + side), yRange=(low - spare, high + spare), padding=0
-        )
-        heights = [] if y.names else [height for height, _ in y_ticks]
-        self._grid.setData(
-            np.tile([left, right], len(heights)), np.repeat(heights, 2), connect="pairs"
-        )
-        self.x_axis.setTicks([x_ticks])
-        self.y_axis.setTicks([y_ticks])
-        self.y_axis.setLabel(escape(y.label), color=theme.palette.muted)
-        widest = max((self.fontMetrics().horizontalAdvance(text) for _, text in y_ticks), default=0)
-        line = self.fontMetrics().height()
-        self.x_axis.setHeight(line + 5)
-        # The width depends on the ticks, and they on the height alone, so this settles at once.
-        self.y_axis.setWidth(max(widest, 24) + 10 + (line + 2) * bool(y.label))
+        chart = zoomed(self.whole, self.zoom.span)
+        self.draw(chart)
+        self.redrawn.emit()
+        if not chart.complete:
+            self._redraw_soon.start()
 
-    def _forget_axes(self) -> None:
-        """Axes are cached as pictures. After a resize Qt would keep parts of the old ones."""
-        for axis in self.axes:
-            axis.setCacheMode(QGraphicsItem.CacheMode.NoCache)
-            axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+    def _move(self, factor: float = 1, anchor: QPointF | None = None, shift: float = 0) -> None:
+        if self.whole:
+            whole = self.whole.x
+            share = self.share_across(anchor) if anchor else 0
+            self.zoom.set_span(moved(whole, narrowed(whole, self.zoom.span), factor, share, shift))
 
-    def _retheme(self) -> None:
-        self.setBackground(theme.colour("card"))
-        self._grid.setPen(theme.colour("grid"))
-        for axis, ink in ((self.y_axis, "card"), (self.x_axis, "line")):
-            axis.setPen(theme.colour(ink))
-            axis.setTextPen(theme.colour("muted"))
-        self._frame = None
-        if self.chart:
-            self.show_chart(self.chart)
+    def _pick(self) -> None:
+        choice = self.chart.pick(*self.values_at(self._pointer)) if self.chart else None
+        if choice is not None:
+            self.picked.emit(choice)
 
-    def position_of(self, x: float, y: float) -> QPointF:
-        assert self.chart
-        point = QPointF(float(self.chart.x.place(x)), float(self.chart.y.place(y)))
-        return QPointF(self.mapFromScene(self.box.mapViewToScene(point)))
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        before = self.zoom.span
+        across, up = event.angleDelta().x() / NOTCH, event.angleDelta().y() / NOTCH
+        if abs(across) > abs(up):
+            self._move(shift=-across * PAN_PER_NOTCH)
+        else:
+            self._move(ZOOM_PER_NOTCH**up, event.position())
+        # With nothing to zoom out of, the wheel scrolls whatever holds the plot.
+        event.setAccepted(before is not None or self.zoomed_in)
 
-    def _values_at(self, chart: Chart, event: QMouseEvent) -> tuple[float, float]:
-        point = self.box.mapSceneToView(self.mapToScene(event.position().toPoint()))
-        x, y = np.clip(point.x(), *chart.x.ends), np.clip(point.y(), *chart.y.ends)
-        return chart.x.value(float(x)), chart.y.value(float(y))
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:
+            return True  # Qt would ask the scene for a tooltip, find none, and hide the readout.
+        if isinstance(event, QNativeGestureEvent):  # From a touchpad.
+            if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+                self._move(1 + event.value(), event.position())
+            return True
+        if isinstance(event, QGestureEvent):  # From a touch screen.
+            pinch = event.gesture(Qt.GestureType.PinchGesture)
+            if isinstance(pinch, QPinchGesture):
+                self._pressed = False
+                self._move(pinch.scaleFactor(), self.mapFromGlobal(pinch.centerPoint()))
+            return True
+        return bool(super().viewportEvent(event))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.chart and event.buttons() == Qt.MouseButton.LeftButton:
-            choice = self.chart.pick(*self._values_at(self.chart, event))
-            if choice is not None:
-                self.picked.emit(choice)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        pass
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._pointer = event.position()
+            self._pressed, self._dragging = True, False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
-        if not (self.chart and self.isVisible()):
+        if self._pressed:
+            self._drag_to(event.position())
+        if self.chart and self.isVisible() and not (self._dragging and self.zoomed_in):
+            text = swatched_tip(self.chart.describe(*self.values_at(event.position())))
+            place = event.globalPosition().toPoint()
+            QToolTip.showText(place, text, self, self.rect(), READOUT_MILLISECONDS)
+
+    def _drag_to(self, point: QPointF) -> None:
+        """A drag pans. With nothing to pan, it carries the cursor along."""
+        travel = point - self._pointer
+        if not self._dragging and travel.manhattanLength() < QApplication.startDragDistance():
             return
-        text = swatched_tip(self.chart.describe(*self._values_at(self.chart, event)))
-        QToolTip.showText(event.globalPosition().toPoint(), text, self)
+        self._pointer, self._dragging = point, True
+        if self.zoomed_in:
+            self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
+            self._move(shift=-travel.x() / max(self.box.width(), 1))
+        elif self.chart and self.chart.cursor is not None:
+            self._pick()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        clicked = self._pressed and not self._dragging
+        self._pressed = self._dragging = False
+        self.viewport().unsetCursor()
+        if clicked and self.zoomed_in:
+            self._click_soon.start()  # It may be the first half of a double click.
+        elif clicked:
+            self._pick()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._click_soon.stop()
+        self.zoom.reset()
 
     def leaveEvent(self, event: QEvent) -> None:
         QToolTip.hideText()
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
+
+def _same_quantity(one: Axis, other: Axis) -> bool:
+    return (one.label, one.names) == (other.label, other.names)

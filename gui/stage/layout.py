@@ -39,8 +39,7 @@ class Layout:
         height = ground - 1.25 * em - top
         machine_height = round(min(style.machine_share * height, style.tallest_machine * em))
         sky_height = height - machine_height - 0.7 * em
-        # The axis spaces its ticks for a font 15 pixels high.
-        self.ticks = self.axis.ticks(sky_height * 15 / em, upright=True)
+        self.ticks = self.axis.upright_ticks(sky_height, em)
         labels = fonts.small.widest([text for _, text in self.ticks])
         start = left + max(labels + 0.4 * em, 2.2 * em)
         self.sky = QRectF(start, top, right - start, sky_height)

@@ -16,7 +16,13 @@ from gui.widgets.controls import plain_tip
 SWATCH, GAP = 20, 12  # At the usual size of text.
 MOST_LETTERS = 44
 MOST_TIP_LINES = 32
-STROKES = {"solid": (2.0, []), "faint": (1.0, []), "dashed": (2.0, [3, 2]), "guide": (1.0, [4, 3])}
+STROKES = {
+    "solid": (2.0, []),
+    "thin": (1.0, []),
+    "faint": (1.0, []),
+    "dashed": (2.0, [3, 2]),
+    "guide": (1.0, [4, 3]),
+}
 
 
 def stroke_pen(ink: Ink, stroke: str) -> QPen:

@@ -32,7 +32,7 @@ def test_results_equal_the_command_lines(view):
     assert view.summary.contents.grid.rows[3][1] == result().reward.mean()
     assert view.verdict.sentence.text().startswith("thompson has the least regret")
     assert [key.name for key in view.cards[0].chart.notes] == [
-        "Lai–Robbins (asymptotic)",
+        "Lai–Robbins, binds only as t → ∞",
         "95% interval of the mean",
     ]
 

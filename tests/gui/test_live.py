@@ -11,7 +11,7 @@ from core.live.breakpoints import Condition
 from core.live.track import Track
 from core.output.svg import to_svg
 from gui.live.transport import SPEEDS
-from gui.plots.view import Curve
+from gui.plots.items import Curve
 from tests.helpers import document, result, table_file, track
 
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
