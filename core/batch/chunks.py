@@ -5,6 +5,7 @@ So every statistic is the same to the last bit, whoever does the work.
 """
 
 from dataclasses import dataclass
+from enum import IntEnum
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +17,21 @@ from core.native.calls import MOST_LANES
 from core.policies.contender import Contender
 from core.world.world import World
 
+# A block is some runs that advance in lock step, and a chunk is some blocks.
 BLOCK_BYTES = 32 * 2**20
 BLOCK_WORK = 400_000_000
+VECTOR_LANES = 8
 CHUNK_WORK = 16_000_000
-MARKS = 1000
+MOST_BLOCKS = 64
+MARKS, EVEN_MARKS = 1000, 800
+
+
+class Total(IntEnum):
+    """The rows of `totals`, which has a column for each run."""
+
+    REWARD = 0
+    REGRET = 1
+    PICKED_BEST = 2  # 1 if the recommended arm was a best one, and otherwise 0.
 
 
 @dataclass(frozen=True)
@@ -51,9 +63,9 @@ NO_MOMENTS = Moments(0, np.empty((0, 3)), np.empty((0, 3)))
 
 @dataclass(frozen=True)
 class Outcome:
-    """`totals` has a row each for reward, regret and whether the recommended arm was best."""
+    """What one chunk adds to its job's result."""
 
-    totals: Floats
+    totals: Floats  # [Total, run]
     pulls: Floats
     worst_regret: float  # Summed over the runs, as `pulls` is.
     curves: Moments
@@ -76,21 +88,25 @@ class Job:
         """Long runs go in narrower blocks, so that even a few of them keep all cores busy."""
         if not self.policy.kind.compiled:  # So that what it prints reads in order.
             return 1
-        by_work = max(8, BLOCK_WORK // self.run_work // 8 * 8)
+        by_work = VECTOR_LANES * max(1, BLOCK_WORK // (self.run_work * VECTOR_LANES))
         by_memory = BLOCK_BYTES // run_needs(self.world, self.policy).total()
         return max(1, min(MOST_LANES, by_work, by_memory))
 
     def chunks(self) -> list[range]:
-        size = self.lanes * min(64, max(1, CHUNK_WORK // (self.lanes * self.run_work)))
+        blocks = min(MOST_BLOCKS, max(1, CHUNK_WORK // (self.lanes * self.run_work)))
+        size = self.lanes * blocks
         starts = range(1, self.runs + 1, size)
         return [range(start, min(start + size, self.runs + 1)) for start in starts]
 
     def marks(self) -> NDArray[np.int64]:
         """The rounds that curves record: spread to suit both linear and log time."""
         rounds = self.world.rounds
-        if not self.with_curves or rounds <= MARKS:
-            return np.arange(1, rounds + 1 if self.with_curves else 0)
-        even, early = np.linspace(0, rounds, 801)[1:], np.geomspace(1, rounds / 50, MARKS - 800)
+        if not self.with_curves:
+            return np.empty(0, np.int64)
+        if rounds <= MARKS:
+            return np.arange(1, rounds + 1)
+        even = np.linspace(0, rounds, EVEN_MARKS + 1)[1:]
+        early = np.geomspace(1, rounds / 50, MARKS - EVEN_MARKS)
         return np.unique(np.rint(np.concatenate([even, early])).astype(np.int64))
 
 
@@ -99,8 +115,9 @@ def simulate(job: Job, runs: range, cancelled: Flag) -> Outcome | None:
     marks, lanes = job.marks(), job.lanes
     simulation = Simulation(job.world, job.policy, runs[:lanes])
     simulation.cancel_by(cancelled)
-    totals, pulls, curves = np.empty((3, len(runs))), np.zeros(len(job.world.arms)), NO_MOMENTS
-    worst_regret = 0.0
+    totals = np.empty((len(Total), len(runs)))
+    pulls = np.zeros(len(job.world.arms))
+    worst_regret, curves = 0.0, NO_MOMENTS
     for start in range(0, len(runs), lanes):
         block = runs[start : start + lanes]
         if start:
@@ -110,8 +127,10 @@ def simulate(job: Job, runs: range, cancelled: Flag) -> Outcome | None:
             return None
         cells = simulation.books.cells
         recommended = cells("true_means")[np.arange(len(block)), simulation.recommendations()]
-        right = recommended == cells("best_mean")
-        totals[:, start : start + lanes] = cells("earned"), cells("regret"), right
+        columns = slice(start, start + lanes)
+        totals[Total.REWARD, columns] = cells("earned")
+        totals[Total.REGRET, columns] = cells("regret")
+        totals[Total.PICKED_BEST, columns] = recommended == cells("best_mean")
         pulls += cells("pulls").sum(axis=0)
         worst_regret += cells("worst_regret").sum()
         curves += Moments.of(len(block), at_marks)

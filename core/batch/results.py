@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from core.basics.arrays import Floats
-from core.batch.chunks import NO_MOMENTS, Job, Moments, Outcome
+from core.batch.chunks import NO_MOMENTS, Job, Moments, Outcome, Total
 from core.maths.evidence import margin
 
 Measure = Literal["reward", "regret", "best"]
@@ -36,17 +36,17 @@ class Result:
     """The first runs of a job: as many as have finished."""
 
     job: Job
-    totals: Floats
+    totals: Floats  # [Total, run]
     pull_sums: Floats
     worst_regret_sum: float
     curves: Moments
 
     @classmethod
     def empty(cls, job: Job) -> "Result":
-        return cls(job, np.empty((3, 0)), np.zeros(len(job.world.arms)), 0.0, NO_MOMENTS)
+        return cls(job, np.empty((len(Total), 0)), np.zeros(len(job.world.arms)), 0.0, NO_MOMENTS)
 
     def extended(self, outcome: Outcome, store: Floats) -> "Result":
-        """Earlier results stay valid, since the new runs go further along the same `store`."""
+        """`store` has room for all the job's totals. Earlier results are views of its start."""
         runs = self.runs + outcome.curves.count
         store[:, self.runs : runs] = outcome.totals
         pull_sums = self.pull_sums + outcome.pulls
@@ -64,15 +64,15 @@ class Result:
 
     @property
     def reward(self) -> Floats:
-        return self.totals[0, :]
+        return self.totals[Total.REWARD, :]
 
     @property
     def regret(self) -> Floats:
-        return self.totals[1, :]
+        return self.totals[Total.REGRET, :]
 
     @property
     def picks_best(self) -> float:
-        return float(self.totals[2].mean())
+        return float(self.totals[Total.PICKED_BEST].mean())
 
     @property
     def pulls(self) -> Floats:
@@ -91,4 +91,5 @@ class Result:
 
     def run_by_regret(self, quantile: float) -> int:
         """The best run at 0, the median at 0.5 and the worst at 1."""
-        return int(np.argsort(self.regret, kind="stable")[round(quantile * (self.runs - 1))]) + 1
+        in_order = np.argsort(self.regret, kind="stable")
+        return int(in_order[round(quantile * (self.runs - 1))]) + 1

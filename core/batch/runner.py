@@ -8,13 +8,13 @@ from contextlib import contextmanager
 import numpy as np
 
 from core.basics.memory import check_memory
-from core.batch.chunks import Job, Outcome, simulate
+from core.batch.chunks import Job, Outcome, Total, simulate
 from core.batch.results import Result
 from core.engine.simulation import RuleError, kernels_for
 from core.engine.sizes import run_needs
 from core.native.kernels import Kernel, usable_cores
 
-RESULT_BYTES_PER_RUN = 24
+RESULT_BYTES_PER_RUN = 8 * len(Total)
 CHUNKS_IN_FLIGHT = 8  # For each worker.
 
 
@@ -46,7 +46,7 @@ class Batch:
 
     def run(self, executor: Executor | None = None) -> Generator[int, None, None]:
         """Yields a job's index whenever its result has grown, or its rule has failed."""
-        stores = [np.empty((3, job.runs)) for job in self.jobs]
+        stores = [np.empty((len(Total), job.runs)) for job in self.jobs]
         with self._working(executor) as pool:
             for index, future in self._submitted(pool):
                 while not wait([future], timeout=0.1).done:
@@ -67,14 +67,14 @@ class Batch:
     def _submitted(self, pool: Executor) -> Iterator[tuple[int, Future[Outcome | None]]]:
         """Jobs advance side by side, with few chunks in flight so that memory stays flat."""
         chunks = [(runs, index) for index, job in enumerate(self.jobs) for runs in job.chunks()]
+        chunks.sort(key=lambda chunk: chunk[0].start)
         flying: deque[tuple[int, Future[Outcome | None]]] = deque()
         try:
-            for runs, index in sorted(chunks, key=lambda chunk: (chunk[0].start, chunk[1])):
+            for runs, index in chunks:
                 if self._cancelled[0]:
                     break
-                flying.append(
-                    (index, pool.submit(simulate, self.jobs[index], runs, self._cancelled))
-                )
+                future = pool.submit(simulate, self.jobs[index], runs, self._cancelled)
+                flying.append((index, future))
                 if len(flying) >= CHUNKS_IN_FLIGHT * self.workers:
                     yield flying.popleft()
             while flying:

@@ -47,7 +47,7 @@ class Sweep:
         self.targets = [variation.target for variation in variations]
         self.points: list[Point] = []
         self.jobs: list[Job] = []
-        self._job_names: dict[tuple[str, str], int] = {}
+        self._job_indices: dict[tuple[str, str], int] = {}  # By policy name and settings.
         base = _with_fixed_names(source.document)
         for values in product(*(variation.values for variation in variations)):
             self._add_point(base, values)
@@ -63,10 +63,10 @@ class Sweep:
             # A policy runs once for each of the settings that affect it, not once at every point.
             affecting = [target for target in self.targets if target.affects(policy.name)]
             key = policy.name, _spelled_settings(affecting, settings)
-            if key not in self._job_names:
-                self._job_names[key] = len(self.jobs)
+            if key not in self._job_indices:
+                self._job_indices[key] = len(self.jobs)
                 self.jobs.append(Job(experiment.world, policy, experiment.runs, with_curves=False))
-            jobs.append(self._job_names[key])
+            jobs.append(self._job_indices[key])
         self.points.append(Point(settings, experiment, jobs))
 
     @property
@@ -77,12 +77,16 @@ class Sweep:
     @property
     def asks_which_policy(self) -> bool:
         """Whether the question is which policy wins at each point, and not which setting wins."""
-        return len(self.policies) > 1 and [target.policy for target in self.targets] == [None]
+        varies_only_the_world = len(self.targets) == 1 and self.targets[0].policy is None
+        return varies_only_the_world and len(self.policies) > 1
 
     def varied_policies(self) -> list[int]:
         """The columns whose results can differ from point to point."""
-        names = enumerate(policy.name for policy in self.policies)
-        return [i for i, name in names if any(target.affects(name) for target in self.targets)]
+        return [
+            column
+            for column, policy in enumerate(self.policies)
+            if any(target.affects(policy.name) for target in self.targets)
+        ]
 
     def table(self, results: Sequence[Result]) -> list[list[Result]]:
         """The jobs' results, as a row for each point and a column for each policy."""
@@ -102,7 +106,7 @@ class Sweep:
     def compare_settings(self, results: Sequence[Result]) -> Comparison:
         """Each varied policy at each of its settings, against all the others."""
         contestants = []
-        for (policy, settings), job in self._job_names.items():
+        for (policy, settings), job in self._job_indices.items():
             if settings:
                 named = any(target.policy == policy for target in self.targets)
                 name = settings if named else f"{policy} at {settings}"
@@ -114,7 +118,8 @@ class Sweep:
 
 
 def _check_size(document: Document, variations: Sequence[Variation]) -> None:
-    if not 1 <= len(variations) == len({each.target.name for each in variations}) <= 2:
+    different = {variation.target.name for variation in variations}
+    if len(variations) not in (1, 2) or len(different) < len(variations):
         raise InputError("A sweep varies one thing, or two different things")
     size = math.prod(len(variation.values) for variation in variations)
     if size > limits.SWEEP_POINTS:

@@ -85,8 +85,12 @@ class Comparison:
         """The runs that would name a winner, should the leads hold."""
         if self.leads and self.runs < FEWEST_RUNS:
             return FEWEST_RUNS
-        needed = [each.lead.runs_needed for each in self.unsettled]
-        return None if None in needed else max(filter(None, needed), default=None)
+        needed = []
+        for difference in self.unsettled:
+            if difference.lead.runs_needed is None:
+                return None
+            needed.append(difference.lead.runs_needed)
+        return max(needed, default=None)
 
     def _difference(self, better: Contestant, worse: Contestant) -> Difference:
         regrets = better.regret[: self.runs], worse.regret[: self.runs]

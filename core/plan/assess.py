@@ -21,6 +21,7 @@ from core.world.values import Draw
 WANTED_POWER = 0.8
 DAYS_SEARCHED = 90
 FEWEST_NULL_RUNS = 2000
+BYTES_PER_ARM = 32  # Visitors and conversions, of a real run and of a null one.
 
 
 @dataclass(frozen=True)
@@ -54,10 +55,10 @@ class Assessor:
         self.plan = plan
         self.cancelled = False
         self._days_done = dict.fromkeys(Design, 0)
-        waiting = min(plan.delay + plan.update_every, days_searched(plan)) + 8
-        check_memory(
-            {"fewer runs or a shorter delay": 2 * 4 * plan.runs * len(plan.rates) * 16 * waiting}
-        )
+        # Each design keeps the counts of the days whose results are on their way, and a few more.
+        days_kept = min(plan.delay + plan.update_every, days_searched(plan)) + 8
+        day_bytes = plan.runs * len(plan.rates) * BYTES_PER_ARM
+        check_memory({"fewer runs or a shorter delay": len(Design) * days_kept * day_bytes})
 
     @property
     def progress(self) -> float:
@@ -69,10 +70,12 @@ class Assessor:
         self._calibration = Draws(plan, Scenario.CALIBRATION, 2 * null_runs)
         self._check = Draws(plan, Scenario.CHECK, null_runs)
         with ThreadPoolExecutor(kernels.usable_cores()) as pool:
-            try:  # The slow designs go first.
-                return list(pool.map(self._assess, reversed(Design)))[::-1]
+            try:
+                # The later designs are the slow ones, so they start first.
+                futures = {design: pool.submit(self._assess, design) for design in reversed(Design)}
+                return [futures[design].result() for design in Design]
             finally:
-                self.cancelled = True
+                self.cancelled = True  # If one design fails, the others need not finish.
 
     def _days(self, design: Design, draws: Draws, days: int) -> Iterator[Day]:
         """The days of a design that is meant to last that long. They go on past its end."""
