@@ -36,7 +36,10 @@ def _plain(value: Any) -> Any:
 
 def policy_record(result: Result) -> Record:
     def summary(values: Any) -> Record:
-        return asdict(summarise(values)) | ({} if result.runs > 1 else {"ci95": None})
+        record = asdict(summarise(values))
+        if result.runs == 1:
+            record["ci95"] = None
+        return record
 
     policy = result.job.policy
     return {

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +16,7 @@ from core.batch.verdicts import Comparison
 from core.output.verdicts import difference_words
 
 Cell = str | int | float
+RUNS_AT_ONCE = 4096
 FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
@@ -72,9 +74,10 @@ def summary_grid(results: Sequence[Result]) -> Grid:
     header = ["policy", *(f"{measure}_{f}" for measure in ("reward", "regret") for f in fields)]
     rows: list[list[Cell]] = []
     for result in results:
-        both = summarise(result.reward), summarise(result.regret)
-        numbers = [value for s in both for value in (s.mean, s.sd, s.min, s.max, *s.ci95)]
-        rows.append([result.job.policy.name, *numbers, result.picks_best, result.runs])
+        row: list[Cell] = [result.job.policy.name]
+        for summary in (summarise(result.reward), summarise(result.regret)):
+            row += [summary.mean, summary.sd, summary.min, summary.max, *summary.ci95]
+        rows.append([*row, result.picks_best, result.runs])
     return Grid([*header, "picks_best", "runs"], rows, ["picks_best"])
 
 
@@ -101,14 +104,17 @@ def sweep_grid(sweep: Sweep, results: Sequence[Result]) -> Grid:
 
 def run_lines(results: Sequence[Result]) -> Iterator[Sequence[Cell]]:
     yield ["run", "policy", "reward", "regret"]
-    for start in range(0, max(result.runs for result in results), 4096):
-        blocks = [
-            (r.job.policy.name, r.totals[:2, start : start + 4096].T.tolist()) for r in results
+    for start in range(0, max(result.runs for result in results), RUNS_AT_ONCE):
+        # Python's own floats are quicker to write, but too large to make all at once.
+        part = slice(start, start + RUNS_AT_ONCE)
+        policies = [
+            (result.job.policy.name, result.reward[part].tolist(), result.regret[part].tolist())
+            for result in results
         ]
-        for offset in range(max(len(block) for _, block in blocks)):
-            for name, block in blocks:
-                if offset < len(block):
-                    yield [start + offset + 1, name, *block[offset]]
+        for offset in range(max(len(rewards) for _, rewards, _ in policies)):
+            for name, rewards, regrets in policies:
+                if offset < len(rewards):
+                    yield [start + offset + 1, name, rewards[offset], regrets[offset]]
 
 
 def curve_lines(results: Sequence[Result]) -> Iterator[Sequence[Cell]]:
@@ -125,7 +131,7 @@ def inert(cell: Cell) -> Cell:
     """A cell that no spreadsheet takes for a formula. An undefined number is left empty."""
     if isinstance(cell, str):
         return f"'{cell}" if FORMULA_START.match(cell) else cell
-    return cell if cell == cell else ""
+    return "" if math.isnan(cell) else cell
 
 
 def write_csv(path: Path, lines: Iterable[Sequence[Cell]]) -> None:

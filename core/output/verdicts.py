@@ -112,21 +112,22 @@ def _winners_along(sweep: Sweep, comparisons: Sequence[Comparison]) -> Verdict:
     [variation] = sweep.variations
     target, values = variation.target.name, variation.values
     in_order = sorted(zip(values, comparisons, strict=True), key=lambda point: point[0])
-    won, open_ = [], []
+    won, undecided = [], []
     for winner, points in groupby(in_order, lambda point: point[1].winner):
         first, *rest = (spelled(value) for value, _ in points)
         stretch = f"{first} to {rest[-1]}" if rest else first
         if winner:
             won.append(f"{winner} at {target} = {stretch}")
         else:
-            open_.append(stretch)
+            undecided.append(stretch)
     sentences = []
     if won:
-        elsewhere = ["and more in the table"] if won[MOST_STRETCHES:] else []
-        sentences.append(f"Least regret: {'; '.join(won[:MOST_STRETCHES] + elsewhere)}.")
-    if open_:
-        sentences.append(f"No policy is shown to be best at {target} = {listed(open_)}.")
-    needed = min(filter(None, (each.runs_needed for each in comparisons)), default=None)
+        if len(won) > MOST_STRETCHES:
+            won = [*won[:MOST_STRETCHES], "and more in the table"]
+        sentences.append(f"Least regret: {'; '.join(won)}.")
+    if undecided:
+        sentences.append(f"No policy is shown to be best at {target} = {listed(undecided)}.")
+    needed = min((each.runs_needed for each in comparisons if each.runs_needed), default=None)
     if needed:
         sentences.append(f"If the leads hold, {needed:,} runs would settle more.")
     return Verdict(" ".join(sentences), needed)
@@ -134,9 +135,12 @@ def _winners_along(sweep: Sweep, comparisons: Sequence[Comparison]) -> Verdict:
 
 def caveats(results: Sequence[Result]) -> list[str]:
     """What would keep each policy from doing its job in this world."""
-    policies = ((result.job.policy, result.job.world) for result in results)
-    found = ((policy.name, policy.kind.caveat(world, policy.values)) for policy, world in policies)
-    return list(dict.fromkeys(f"{name}: {caveat}" for name, caveat in found if caveat))
+    notes = []
+    for result in results:
+        policy = result.job.policy
+        if caveat := policy.kind.caveat(result.job.world, policy.values):
+            notes.append(f"{policy.name}: {caveat}")
+    return list(dict.fromkeys(notes))
 
 
 def sweep_notes(sweep: Sweep, results: Sequence[Result]) -> list[str]:

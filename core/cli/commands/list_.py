@@ -2,9 +2,7 @@
 
 from enum import StrEnum
 
-from core.cli.options import (
-    Json,
-)
+from core.cli.options import Json
 
 HELP_ORDER = 80
 
@@ -16,14 +14,20 @@ def command(what: Listing, as_json: Json = False) -> None:
     from core.cli.terminal import print_grid, say
     from core.output import catalogue, records, tables
 
-    entries = getattr(catalogue, what)()
+    listings = {
+        Listing.policies: catalogue.policies,
+        Listing.arms: catalogue.arms,
+        Listing.examples: catalogue.examples,
+    }
+    entries = listings[what]()
     if as_json:
         say(records.to_json(entries))
-    elif what == "examples":
-        print_grid(tables.Grid(["name", "title"], [[e["name"], e["title"]] for e in entries]))
+    elif what is Listing.examples:
+        rows = [[entry["name"], entry["title"]] for entry in entries]
+        print_grid(tables.Grid(["name", "title"], rows))
     else:
-        rows = [
-            [e["kind"], ", ".join(p["name"] for p in e["parameters"]), e["summary"]]
-            for e in entries
-        ]
+        rows = []
+        for entry in entries:
+            parameters = ", ".join(parameter["name"] for parameter in entry["parameters"])
+            rows.append([entry["kind"], parameters, entry["summary"]])
         print_grid(tables.Grid(["kind", "parameters", "what it does"], rows))

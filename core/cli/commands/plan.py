@@ -1,6 +1,6 @@
 """banditscope plan"""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -37,7 +37,6 @@ def command(
     report: Report = None,
 ) -> None:
     """Compare an A/B test with bandits, for your traffic."""
-
     from core.basics.storage import check_writable
     from core.cli.terminal import perform, print_grid, say
     from core.experiment.files import Source
@@ -46,17 +45,24 @@ def command(
     from core.plan.model import read_plan
     from core.studies.plan import PlanStudy
 
-    options: dict[str, Any] = {"rates": rates, "visitors": visitors, "days": days}
-    options |= {"update_every": update_every, "delay": delay, "test_days": test_days, "runs": runs}
-    options |= {"least_share": least_share, "weekly_swing": weekly_swing}
     source = (open_source(file, None) if file else Source({})).overridden(seed=seed)
+    options = {
+        "rates": None if rates is None else _rates(rates),
+        "visitors": visitors,
+        "days": days,
+        "update_every": update_every,
+        "delay": delay,
+        "test_days": test_days,
+        "runs": runs,
+        "least_share": least_share,
+        "weekly_swing": weekly_swing,
+    }
     given = {key: value for key, value in options.items() if value is not None}
-    if "rates" in given:
-        given["rates"] = _rates(given["rates"])
     saved = source.document.get("plan", {})
-    source = source.overridden(plan=saved | given if isinstance(saved, dict) else saved)
+    if isinstance(saved, dict):  # Anything else is left for `read_plan` to refuse.
+        source = source.overridden(plan=saved | given)
     world = None
-    if source.document.keys() - {"plan", "seed"}:
+    if source.document.keys() - {"plan", "seed"}:  # A file may hold nothing but a plan.
         resolution = resolve(source.document, source.folder)
         world = (resolution.experiment or source.experiment()).world
     check_writable([report], source.inputs())
