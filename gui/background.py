@@ -28,7 +28,7 @@ class Background(QObject):
         super().__init__(parent)
         self._keep_alive = keep_alive
         self._future: Future[Any] | None = None
-        self._then: Callable[[Any], object] = print
+        self._then: Callable[[Any], object] = lambda result: None
         self._timer = QTimer(self, interval=poll_milliseconds)
         self._timer.timeout.connect(self._poll)
 

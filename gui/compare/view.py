@@ -85,11 +85,8 @@ class CompareView(BatchView[CompareDisplay]):
         )
 
         self.legend = Legend(lines=3, ink="text")
-        self.cards = [ChartCard(name) for name in ("Regret", "Reward", "Best-arm pulls")]
-        self.cards += [
-            ChartCard("Final regret"),
-            ChartCard("Mean pulls per arm"),
-        ]
+        titles = "Regret", "Reward", "Best-arm pulls", "Final regret", "Mean pulls per arm"
+        self.cards = [ChartCard(title) for title in titles]
         self.cards[3].view.picked.connect(self._open_picked)
         curves, ends = row(*self.cards[:3], spacing=8), row(*self.cards[3:], spacing=8)
         plots = column(curves, ends, spacing=8)

@@ -76,7 +76,9 @@ class Files(QObject):
         if self.model.history.isClean():
             return True
         answer = dialogs.ask_to_save(self.window, self.name)
-        return self.save() if answer == dialogs.Answer.Save else answer == dialogs.Answer.Discard
+        if answer == dialogs.Answer.Save:
+            return self.save()
+        return answer == dialogs.Answer.Discard
 
     def commit_typing(self) -> None:
         """A shortcut does not move the focus, so the field in hand may hold an edit."""
@@ -90,8 +92,10 @@ class Files(QObject):
             return self.save_as()
         if source.changed_on_disk():
             answer = dialogs.ask_to_overwrite(self.window, self.name)
+            if answer == dialogs.Answer.No:
+                return self.save_as()
             if answer != dialogs.Answer.Yes:
-                return answer == dialogs.Answer.No and self.save_as()
+                return False
         return self._save(source.path)
 
     def save_as(self) -> bool:

@@ -60,13 +60,14 @@ def _remedy(missing: list[str]) -> str:
     except OSError:
         release = {}
     family = f"{release.get('ID')} {release.get('ID_LIKE')}".split()
-    commands = {
-        name: " ".join(
-            [installer, *dict.fromkeys((ALWAYS | FOR_X11)[library][index] for library in missing)]
-        )
-        for index, (name, installer) in enumerate(INSTALLERS.items())
-    }
-    fitting = [command for name, command in commands.items() if name in family] or commands.values()
+    packages_of = ALWAYS | FOR_X11
+    commands = {}
+    for column, (name, installer) in enumerate(INSTALLERS.items()):
+        packages = dict.fromkeys(packages_of[library][column] for library in missing)
+        commands[name] = " ".join([installer, *packages])
+    fitting = [command for name, command in commands.items() if name in family]
+    if not fitting:
+        fitting = list(commands.values())
     return f"Qt needs {', '.join(missing)}. Install with:\n  " + "\n  ".join(fitting)
 
 

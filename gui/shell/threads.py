@@ -21,6 +21,13 @@ def put_window_first(owner: QObject) -> None:
 
 
 def _collect() -> None:
+    """The youngest objects often, and each older generation about a tenth as often."""
     young, middle, old = gc.get_count()
-    if young > 700:
-        gc.collect(2 if old > 10 else 1 if middle > 10 else 0)
+    if young <= 700:
+        return
+    if old > 10:
+        gc.collect(2)
+    elif middle > 10:
+        gc.collect(1)
+    else:
+        gc.collect(0)

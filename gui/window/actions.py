@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Command:
-    """One that `fills` a menu is a submenu. A `parted` one has a line above it."""
+    """A menu's entry: either it `does` something, or it `fills` a submenu."""
 
     key: str
     text: str
@@ -28,7 +28,7 @@ class Command:
     icon: str = ""
     short: str = ""
     toolbar: bool = False
-    parted: bool = False
+    parted: bool = False  # Whether a line parts it from the entry above.
     fills: Callable[[MainWindow, QMenu], object] | None = None
 
     @property

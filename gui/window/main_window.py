@@ -92,14 +92,12 @@ class MainWindow(QMainWindow):
         for title, page in pages.items():
             self.views.addTab(title)
             self.pages.addWidget(page)
-        main = frame(
-            layout := column(self.recovery.banner, self.banner, self.pages, grow=self.pages)
-        )
+        layout = column(self.recovery.banner, self.banner, self.pages, grow=self.pages)
+        main = frame(layout)
         layout.setContentsMargins(8, 8, 8, 8)
-        self.setCentralWidget(
-            split := Splitter("main", {self.setup: 318, main: 1048}, steady=self.setup)
-        )
+        split = Splitter("main", {self.setup: 318, main: 1048}, steady=self.setup)
         split.setHandleWidth(0)
+        self.setCentralWidget(split)
         self._add_toolbar()
         self._connect()
         self.resize(SIZE.boundedTo(self.screen().availableSize()))
@@ -158,7 +156,10 @@ class MainWindow(QMainWindow):
         self.player.pause()
 
     def leave_field(self) -> None:
-        (self.game if self.game.isVisible() else self.pages).setFocus()
+        if self.game.isVisible():
+            self.game.setFocus()
+        else:
+            self.pages.setFocus()
 
     def reset_layout(self) -> None:
         self.showNormal()
@@ -202,7 +203,10 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         path = Path(next(u.toLocalFile() for u in event.mimeData().urls() if u.isLocalFile()))
-        (self.files if path.suffix.lower() == ".toml" else self.importer).open(path)
+        if path.suffix.lower() == ".toml":
+            self.files.open(path)
+        else:
+            self.importer.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.files.may_discard():
