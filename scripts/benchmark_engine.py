@@ -62,7 +62,8 @@ def main() -> None:
     parser.add_argument("--rival")
     options = parser.parse_args()
     others = {"numpy": [sys.executable, str(ROOT / "scripts/rivals.py"), "numpy"]}
-    others |= {name: library(name) for name in LIBRARIES if options.libraries}
+    if options.libraries:
+        others |= {name: library(name) for name in LIBRARIES}
     print("Million pulls a second")
     print("| Policy | Arms | Banditscope | Rival | Ratio | " + " | ".join(others) + " |")
     for kind, most in RUNS.items():
@@ -72,7 +73,8 @@ def main() -> None:
             mine, theirs, cells = [], [], ["", ""]
             for _ in range(TURNS):  # In turns, so that a noisy spell slows both.
                 mine.append(ours(kind, arms, runs))
-                theirs += [rival([options.rival], kind, arms, runs // 6)] if options.rival else []
+                if options.rival:
+                    theirs.append(rival([options.rival], kind, arms, runs // 6))
             if theirs:
                 cells = [f"{median(theirs) / 1e6:.3g}", f"{median(mine) / median(theirs):.1f}"]
             cells += [f"{rival(command, kind, arms, 1) / 1e6:.3g}" for command in others.values()]

@@ -103,9 +103,8 @@ def main() -> None:
     )
 
     app = DIST / "banditscope"
-    if (
-        sys.platform == "darwin"
-    ):  # The bundle already holds everything, so it takes the folder's place.
+    if sys.platform == "darwin":
+        # The bundle already holds everything, so it takes the folder's place.
         shutil.rmtree(app)
         app.mkdir()
         shutil.move(DIST / "Banditscope.app", app)

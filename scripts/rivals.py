@@ -62,7 +62,12 @@ def pymab(kind: str, means: np.ndarray, rounds: int, runs: int) -> Race:
         policies={kind: policy},
         config=pymab.ExperimentConfig(horizon=rounds, n_replicates=runs, seed=0),
     )
-    return lambda: (experiment.run(), runs * rounds)[1]
+
+    def race() -> int:
+        experiment.run()
+        return runs * rounds
+
+    return race
 
 
 def smpybandits(kind: str, means: np.ndarray, rounds: int, runs: int) -> Race:

@@ -18,7 +18,11 @@ def policy_row(policy: type[Policy]) -> str:
         f"`{name}`" + ("" if name == "scale" else f" {default_text(p)}")
         for name, p in declared.items()
     )
-    marks = " ¹" * bool(policy.unbounded_alternative) + " ²" * (not policy.takes_history)
+    marks = ""
+    if policy.unbounded_alternative:
+        marks += " ¹"
+    if not policy.takes_history:
+        marks += " ²"
     rule = "<br>".join([policy.summary, *(f"`{line}`" for line in policy.formula)])
     return f"| `{policy.kind}`{marks} | {rule} | {parameters} | {policy.source} |"
 
