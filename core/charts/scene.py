@@ -4,6 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from core.basics.arrays import Floats
 from core.charts.chart import Axis, Key, Readout
 from core.charts.palette import Ink
@@ -34,6 +37,14 @@ class Outlook:
 
 
 @dataclass(frozen=True)
+class Rain:
+    """Many sets of draws at once: a row for each set, and whether each draw won its set."""
+
+    draws: Floats
+    won: NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
 class Sky:
     """All that stands above the machines. `marks` are the numbers by which the policy chose."""
 
@@ -44,6 +55,7 @@ class Sky:
     marks_are_drawn: bool = False  # At random, so they are seen to fall and land.
     winning_mark: float | None = None  # Set if the highest mark decided the round.
     truth: Floats | None = None
+    rain: Rain | None = None
 
 
 @dataclass(frozen=True)
@@ -110,10 +122,14 @@ class Caption:
     outcome: str = ""
     clock: str = ""
 
+    @property
+    def text(self) -> str:
+        return " ".join(part for part in (self.subject, self.choice, self.outcome) if part)
+
 
 @dataclass(frozen=True)
 class Scene:
-    """Without a `pull`, it is a summary, in which nothing happens."""
+    """The `winner` is the machine that lights. A summary has no winner, and no `pull`."""
 
     caption: Caption
     machines: Sequence[Machine]
@@ -122,4 +138,5 @@ class Scene:
     markers: Sequence[Marker]
     describe: Callable[[int], Readout]
     toss: Toss | None = None
+    winner: int | None = None
     pull: Pull | None = None

@@ -17,6 +17,7 @@ FEW_ARMS = 12
 FINE_OUTLINE, COARSE_OUTLINE = 33, 9  # Points on one side of a density.
 # A density this many times as high as a flat one takes the full width.
 WIDEST_PEAK = 6.0
+AS_IT_CHOSE = Key("as it chose", "accent", "dot")
 
 
 def sky(why: Explanation, arms: Arms, show_truth: bool, in_detail: bool) -> Sky:
@@ -32,11 +33,11 @@ def sky(why: Explanation, arms: Arms, show_truth: bool, in_detail: bool) -> Sky:
         if _is_random(why, picture.term):
             after = before
         axis = spanning(picture.term.capitalize(), before, after)
-        made = Sky(axis, Shift(columns(before), columns(after)), [], before)
+        made = Sky(axis, Shift(columns(before), columns(after)), [AS_IT_CHOSE], before)
     else:
         before, after = why.before.chances()[arms], why.after.chances()[arms]
         axis = spanning("Chance of a pull", before, after, percent=True)
-        made = Sky(axis, Shift(columns(before), columns(after)), [], before)
+        made = Sky(axis, Shift(columns(before), columns(after)), [AS_IT_CHOSE], before)
 
     if made.truth is not None:
         made = replace(made, keys=[*made.keys, Key("true mean", "text", "diamond")])

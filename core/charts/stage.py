@@ -1,18 +1,20 @@
 """The stage of a live run: the machines, their piles, and where each policy stands."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from core.basics.arrays import Floats
 from core.basics.formatting import number, percent
 from core.charts.beliefs import Arms
-from core.charts.chart import Readout
+from core.charts.chart import Key, Readout
 from core.charts.live import track_key
-from core.charts.scene import Caption, Machine, Marker, Piles, Pull, Scene, Shift, Toss, Zone
+from core.charts.scene import Caption, Machine, Marker, Piles, Pull, Rain, Scene, Shift, Toss, Zone
 from core.charts.sky import sky
 from core.engine.loop import NO_ARM
 from core.live.explanation import Explanation
+from core.live.matching import Redraws
 from core.live.session import Session
 from core.live.track import Track
 from core.policies.base import Bounds, Chances, Sampling
@@ -57,7 +59,38 @@ def round_scene(
         [marker(session, each, each is track, in_detail) for each in session.tracks],
         lambda machine: _describe(why, int(arms[machine]), show_truth),
         _toss(why, arms, in_detail),
+        pull.machine if pull else None,
         pull,
+    )
+
+
+def redraw_scene(
+    session: Session, why: Explanation, redraws: Redraws, caption: Caption, show_truth: bool
+) -> Scene:
+    """Fresh draws land on the beliefs of the round under the cursor, and nothing is pulled."""
+    group, winner = arms_per_machine(len(session.world.arms)), int(redraws.winners[0])
+    arms = _most_pulled(why.after.pulls, group)
+    arms[winner // group] = winner
+    beliefs = sky(why, arms, show_truth, in_detail=False)
+    beliefs = replace(beliefs, outlook=Shift(beliefs.outlook.before, beliefs.outlook.before))
+    if redraws.asked == 1:
+        draws, keys = redraws.draws[0], [Key("draw", "accent", "dot")]
+        beliefs = replace(
+            beliefs, marks=draws[arms], marks_are_drawn=True, winning_mark=float(draws[winner])
+        )
+    else:
+        keys = [Key("draw", "text", "dot"), Key("largest of its set", "accent", "dot")]
+        rain = Rain(redraws.draws[:, arms], redraws.winners[:, None] == arms)
+        beliefs = replace(beliefs, rain=rain)
+    heaps = piles(why.before.n[arms], why.before.total[arms], session.pays_wins)
+    return Scene(
+        caption,
+        _machines(why, arms, show_truth),
+        replace(beliefs, keys=[*keys, *beliefs.keys]),
+        Shift(heaps, heaps),
+        [],
+        lambda machine: _describe(why, int(arms[machine]), show_truth),
+        winner=winner // group if redraws.asked == 1 else None,
     )
 
 

@@ -69,11 +69,8 @@ class Beliefs:
 
     def wins(self, count: int, generator: np.random.Generator) -> NDArray[np.intp]:
         """How often each arm has the largest draw, in that many sets of draws."""
-        draws = self.draws(count, generator)
-        luck = np.where(
-            draws == draws.max(axis=1, keepdims=True), generator.random(draws.shape), -1
-        )
-        return np.bincount(luck.argmax(axis=1), minlength=len(self.first))
+        won = winners(self.draws(count, generator), generator)
+        return np.bincount(won, minlength=len(self.first))
 
     @property
     def p_best(self) -> Floats:
@@ -136,6 +133,12 @@ class Beliefs:
         p_best = np.zeros(len(self.first))
         p_best[alive] = (chances / copies)[group.ravel()]
         return p_best, float(expectation)
+
+
+def winners(draws: Floats, generator: np.random.Generator) -> NDArray[np.intp]:
+    """The arm with the largest draw in each row. Chance settles a tie."""
+    largest = draws == draws.max(axis=1, keepdims=True)
+    return np.asarray(np.where(largest, generator.random(draws.shape), -1).argmax(axis=1))
 
 
 def _shares(left: Floats, right: Floats) -> Floats:

@@ -2,8 +2,9 @@
 
 from core.basics.formatting import number
 from core.charts.scene import Caption, Scene
-from core.charts.stage import arms_per_machine, round_scene
+from core.charts.stage import arms_per_machine, redraw_scene, round_scene
 from core.live.explanation import Explanation
+from core.live.matching import Redraws
 from core.live.session import Session
 from core.live.track import Track
 from core.output.explanations import reason_word
@@ -13,6 +14,16 @@ def live_scene(session: Session, track: Track, *, show_truth: bool, in_detail: b
     why = track.explain(session.cursor)
     caption = _caption(track, why, session.cursor, in_detail)
     return round_scene(session, track, why, caption, show_truth=show_truth, in_detail=in_detail)
+
+
+def matching_scene(session: Session, track: Track, redraws: Redraws, *, show_truth: bool) -> Scene:
+    if redraws.asked == 1:
+        winner = session.world.names[redraws.winners[0]]
+        caption = Caption("One more draw from each belief:", f"{winner} has the largest.")
+    else:
+        shown = f"{len(redraws.draws)} of them are shown."
+        caption = Caption(f"{redraws.asked:,} more draws from each belief:", shown)
+    return redraw_scene(session, track.explain(session.cursor), redraws, caption, show_truth)
 
 
 def _caption(track: Track, why: Explanation, round: int, in_detail: bool) -> Caption:

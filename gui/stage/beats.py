@@ -29,7 +29,7 @@ class Beats:
         )
 
 
-PAYING_BEGINS = 0.44  # Where a round starts if the user has already made the choice.
+CHOICE_MADE = 0.44  # Where a round starts if the user has already made the choice.
 
 
 def within(progress: float, start: float, end: float) -> float:

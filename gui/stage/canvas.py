@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
-from core.charts.palette import Ink
+from core.charts.palette import Ink, blend
 from gui.theme import theme
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
-ON_PALE = "#1C2330"  # Arms and coins are pale in both themes, so words on them are always dark.
-GOLD, GOLD_RIM = "#F6C445", "#C48A12"
+GOLD, GOLD_RIM, ON_GOLD = "#F6C445", "#C48A12", "#1C2330"  # The same in both themes.
 
 
 class Lettering:
@@ -47,6 +46,11 @@ class Fonts:
 
 def colour(ink: Ink, opacity: float = 1.0) -> QColor:
     return theme.colour(ink, opacity)
+
+
+def edge(ink: Ink, opacity: float = 1.0) -> QColor:
+    """A stronger shade, for outlines. Arms' own colours lie close to the ground's."""
+    return colour(blend(colour(ink).name(), theme.palette.text, 0.25), opacity)
 
 
 class Canvas:

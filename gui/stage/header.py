@@ -8,7 +8,7 @@ from core.basics.formatting import number
 from core.charts.chart import Key
 from core.charts.scene import Scene, Toss
 from gui.stage.beats import Beats, smooth
-from gui.stage.canvas import LEFT, ON_PALE, RIGHT, Canvas, around, colour
+from gui.stage.canvas import LEFT, RIGHT, Canvas, around, colour
 from gui.stage.layout import Layout
 from gui.stage.markers import paint_pawn
 
@@ -93,7 +93,7 @@ def _paint_toss(canvas: Canvas, box: QRectF, toss: Toss, beats: Beats) -> None:
             place.adjusted(0, 0, -min(1, place.width() / 3), 0), colour(zone.ink, opacity), 0.2 * em
         )
         if small.width(zone.name) + 0.2 * em < place.width():
-            canvas.text(place, zone.name, colour(ON_PALE if is_arm else "text"), small)
+            canvas.text(place, zone.name, colour("text"), small)
     if landing is not None and beats.weigh > 0:
         _paint_coin(canvas, line, landing, beats.weigh)
 

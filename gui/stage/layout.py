@@ -11,7 +11,6 @@ from gui.stage.canvas import Fonts
 
 # Lengths are in ems.
 SMALLEST_SIZE = QSizeF(17, 12.5)
-WIDEST_SLOT = 12.0
 ROOMY_SLOT = 3.4  # Narrower machines have no lever, and simpler piles.
 HEADROOM = 0.9  # Above the axis, for scores without limit.
 
@@ -20,6 +19,7 @@ HEADROOM = 0.9  # Above the axis, for scores without limit.
 class Style:
     machine_share: float = 0.37  # Of the height that the machines and the sky have between them.
     tallest_machine: float = 7.5
+    widest_slot: float = 12.0  # The room for one machine.
     menu_room: float = 0.0  # Kept free at the end of the caption.
     lists_totals: bool = False  # Under the floor, where no scoreboard is at hand.
 
@@ -39,7 +39,7 @@ class Layout:
         height = ground - 1.25 * em - top
         machine_height = round(min(style.machine_share * height, style.tallest_machine * em))
         sky_height = height - machine_height - 0.7 * em
-        self.ticks = self.axis.upright_ticks(sky_height, em)
+        self.ticks = self.axis.upright_ticks(sky_height, 0.8 * em)  # Its letters are small.
         labels = fonts.small.widest([text for _, text in self.ticks])
         start = left + max(labels + 0.4 * em, 2.2 * em)
         self.sky = QRectF(start, top, right - start, sky_height)
@@ -49,7 +49,7 @@ class Layout:
         self.tallies = QRectF(start, self.row.bottom(), right - start, 1.25 * em)
         self.floor = QRectF(left, ground, right - left, 1.6 * em)
 
-        self.slot = min(self.row.width() / self.count, WIDEST_SLOT * em)
+        self.slot = min(self.row.width() / self.count, style.widest_slot * em)
         self.roomy = self.slot >= ROOMY_SLOT * em
         offsets = np.arange(self.count) - (self.count - 1) / 2
         self.centres: list[float] = (self.row.center().x() + offsets * self.slot).tolist()

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from core.charts.scene import Machine, Piles, Pull, Scene
 from gui.stage import piles as coins
 from gui.stage.beats import Beats, between, smooth, within
-from gui.stage.canvas import GOLD, GOLD_RIM, ON_PALE, Canvas, around, colour
+from gui.stage.canvas import GOLD, GOLD_RIM, ON_GOLD, Canvas, around, colour
 from gui.stage.layout import Layout
 from gui.stage.sky import RETIRED_OPACITY
 
@@ -44,7 +44,7 @@ def _paint_cabinet(canvas: Canvas, box: QRectF, machine: Machine) -> QRectF:
     sign = QRectF(box.left(), box.top(), box.width(), round(1.25 * em))
     star = f" {STAR}" if machine.best else ""
     name = bold.fitted(machine.name, sign.width() - 0.3 * em - bold.width(star))
-    canvas.text(sign, name + star, colour(ON_PALE), bold)
+    canvas.text(sign, name + star, colour("text"), bold)
     wall, gap = round(0.22 * em), round(0.14 * em)
     glass = box.adjusted(wall, sign.height(), -wall, -wall)
     canvas.box(glass, colour("card"), 0.3 * em)
@@ -53,7 +53,7 @@ def _paint_cabinet(canvas: Canvas, box: QRectF, machine: Machine) -> QRectF:
 
 def _paint_slim_cabinet(canvas: Canvas, box: QRectF, machine: Machine) -> QRectF:
     cap = round(0.45 * canvas.em)
-    canvas.painter.fillRect(box, colour(machine.ink, 0.16))
+    canvas.painter.fillRect(box, colour(machine.ink, 0.25))
     canvas.painter.fillRect(QRectF(box.left(), box.top(), box.width(), cap), colour(machine.ink))
     return box.adjusted(0, cap + canvas.hairline, 0, 0)
 
@@ -107,7 +107,7 @@ def _paint_reward(canvas: Canvas, layout: Layout, pull: Pull, share: float) -> N
     canvas.painter.translate(centre)
     canvas.painter.scale(size, size)
     box = around(QPointF(), width, 1.45 * em)
-    fill, rim, ink = (GOLD, GOLD_RIM, ON_PALE) if pull.won else ("field", "muted", "text")
+    fill, rim, ink = (GOLD, GOLD_RIM, ON_GOLD) if pull.won else ("field", "muted", "text")
     canvas.box(box, colour(fill), em, colour(rim))
     canvas.text(box, pull.reward, colour(ink), bold)
     canvas.painter.restore()

@@ -31,7 +31,7 @@ def _spread(layout: Layout, machines: Sequence[int | None]) -> list[float]:
     """Those at one machine stand side by side. Those at none wait at the left."""
     crowds, placed, xs = Counter(machines), Counter[int | None](), []
     for machine in machines:
-        room = max(0.85 * layout.slot, 2.5 * layout.em)
+        room = 2.5 * layout.em if machine is None else max(0.85 * layout.slot, 2.5 * layout.em)
         step = min(0.95 * layout.em, room / crowds[machine])
         half = step * (crowds[machine] - 1) / 2
         leftmost = layout.floor.left() + 0.4 * layout.em + half
@@ -71,18 +71,19 @@ def paint_totals(canvas: Canvas, box: QRectF, markers: Sequence[Marker]) -> None
     """Names the pawns, with what each has earned. Those that do not fit are counted."""
     em, small = canvas.em, canvas.fonts.small
     canvas.rule(box.left(), box.right(), box.top() + 0.15 * em, colour("grid"))
-    width = max(box.width() / len(markers), 7 * em)
-    fitting = int(box.width() / width + 0.01)
-    shown = markers if fitting >= len(markers) else markers[: fitting - 1]
-    cell = QRectF(box.left(), box.top() + 0.2 * em, width, box.height() - 0.2 * em)
-    for marker in shown:
+    # A place has room for a long total, so that nothing shifts as the totals grow.
+    total_room = small.width(": 8,888") + 0.4 * em
+    rest = box.adjusted(0, 0.2 * em, 0, 0)
+    for index, marker in enumerate(markers):
+        name = small.fitted(marker.name, 12 * em)
+        width = em + small.width(name) + total_room
+        needed = width if index == len(markers) - 1 else width + small.width(more(len(markers)))
+        if needed > rest.width() + 0.5 * em:
+            canvas.text(rest, more(len(markers) - index), colour("muted"), small, LEFT)
+            break
         paint_pawn(
-            canvas, marker, QPointF(cell.left() + 0.4 * em, cell.center().y() + 0.45 * em), 0.9
+            canvas, marker, QPointF(rest.left() + 0.4 * em, rest.center().y() + 0.45 * em), 0.9
         )
-        total = f": {marker.total}"
-        name = small.fitted(marker.name, width - 1.3 * em - small.width(total))
         ink = colour("text" if marker.chosen else "muted")
-        canvas.text(cell.adjusted(em, 0, 0, 0), name + total, ink, small, LEFT)
-        cell.translate(width, 0)
-    if len(shown) < len(markers):
-        canvas.text(cell, more(len(markers) - len(shown)), colour("muted"), small, LEFT)
+        canvas.text(rest.adjusted(em, 0, 0, 0), f"{name}: {marker.total}", ink, small, LEFT)
+        rest.setLeft(rest.left() + width)

@@ -14,11 +14,9 @@ from gui.stage.sky import paint_sky
 
 def paint_scene(canvas: Canvas, layout: Layout, scene: Scene, progress: float) -> None:
     """`progress` runs from 0, before the policy has looked at the arms, to 1, at rest."""
-    beats = Beats.at(progress if scene.pull else 1.0)
-    if scene.pull and beats.choose:
-        canvas.box(
-            spotlight(layout, scene.pull.machine), colour("wash", beats.choose), canvas.em / 2
-        )
+    beats = Beats.at(progress)
+    if scene.winner is not None and beats.choose:
+        canvas.box(spotlight(layout, scene.winner), colour("wash", beats.choose), canvas.em / 2)
     paint_sky(canvas, layout, scene, beats)
     paint_machines(canvas, layout, scene, beats)
     paint_markers(canvas, layout, scene, beats)

@@ -11,7 +11,7 @@ from core.charts.scene import Piles
 from gui.stage.canvas import GOLD, GOLD_RIM, Canvas, colour
 
 # In ems. Coins shrink as the piles grow, until they melt into bars.
-COIN_SIZES = (0.95, 0.75, 0.6, 0.48, 0.38, 0.3)
+COIN_SIZES = (1.6, 1.25, 0.95, 0.75, 0.6, 0.48, 0.38, 0.3)
 
 
 def heaps(piles: Piles, machine: int) -> list[float]:
@@ -59,7 +59,7 @@ def _metal(golden: bool) -> QColor:
 def _coin_size(canvas: Canvas, width: float, height: float, count: float) -> int | None:
     for ems in COIN_SIZES:
         size = round(ems * canvas.em)
-        if (width // size) * (height // size) >= max(count, 4):
+        if (width // size) * (height // size) >= max(count, 6):
             return size
     return None
 

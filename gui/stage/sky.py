@@ -7,13 +7,15 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
 from core.basics.arrays import Floats
-from core.basics.formatting import number
-from core.charts.scene import Outlook, Scene
+from core.basics.formatting import number, percent
+from core.charts.scene import Outlook, Rain, Scene
 from gui.stage.beats import Beats, between, smooth, within
-from gui.stage.canvas import LEFT, RIGHT, Canvas, colour
+from gui.stage.canvas import LEFT, RIGHT, Canvas, colour, edge
 from gui.stage.layout import Layout
 
 RETIRED_OPACITY = 0.3
+MOST_DROPS = 300
+GOLDEN_RATIO = 0.618034  # Its multiples scatter evenly.
 
 
 def paint_sky(canvas: Canvas, layout: Layout, scene: Scene, beats: Beats) -> None:
@@ -26,6 +28,8 @@ def paint_sky(canvas: Canvas, layout: Layout, scene: Scene, beats: Beats) -> Non
         _paint_truth(canvas, layout, scene, scene.sky.truth)
     if scene.sky.marks is not None:
         _paint_marks(canvas, layout, scene, scene.sky.marks, beats)
+    if scene.sky.rain:
+        _paint_rain(canvas, layout, scene, scene.sky.rain, beats)
 
 
 def _half_width(layout: Layout, scene: Scene) -> float:
@@ -68,16 +72,17 @@ def _paint_columns(canvas: Canvas, layout: Layout, scene: Scene, beats: Beats) -
         if not math.isnan(tops[index] + bottoms[index]):
             # The doubt is there from the start, faintly, and fills from the estimate outward.
             whole = _span(x, half, tops[index], bottoms[index])
-            canvas.box(whole, colour(machine.ink, 0.12 * strength), corner)
+            canvas.box(whole, colour(machine.ink, 0.2 * strength), corner)
             top = between(estimate, tops[index], grown)
             bottom = between(estimate, bottoms[index], grown)
-            rim = colour(machine.ink, 0.8 * strength) if layout.roomy else None
-            fill = colour(machine.ink, 0.25 * strength)
+            rim = edge(machine.ink, 0.6 * strength) if layout.roomy else None
+            fill = colour(machine.ink, 0.3 * strength)
             canvas.box(_span(x, half, top, bottom), fill, corner, rim)
         # Where the doubt reaches below the estimate, a solid column would hide it.
         base = estimate if bottoms[index] > estimate + 1 else zero
         column = _span(x, half, estimate, base).adjusted(0, -canvas.hairline, 0, canvas.hairline)
-        canvas.box(column, colour(machine.ink, strength), corner)
+        rim = edge(machine.ink, strength) if layout.roomy else None
+        canvas.box(column, colour(machine.ink, strength), corner, rim)
 
 
 def _span(x: float, half: float, one: float, other: float) -> QRectF:
@@ -98,7 +103,7 @@ def _paint_densities(canvas: Canvas, layout: Layout, scene: Scene, beats: Beats)
     ys = np.hstack([heights, heights[:, ::-1]]).tolist()
     for machine, x, y in zip(scene.machines, xs, ys, strict=True):
         if not math.isnan(y[0]):
-            canvas.use(colour(machine.ink, 0.8), colour(machine.ink) if layout.roomy else None)
+            canvas.use(colour(machine.ink), edge(machine.ink) if layout.roomy else None)
             canvas.painter.drawPolygon(list(map(QPointF, x, y)))
 
 
@@ -115,7 +120,6 @@ def _paint_truth(canvas: Canvas, layout: Layout, scene: Scene, truth: Floats) ->
 def _paint_marks(canvas: Canvas, layout: Layout, scene: Scene, marks: Floats, beats: Beats) -> None:
     """They stay where they were at the choice, so that the belief is seen to move from there."""
     sky, em = scene.sky, canvas.em
-    winner = scene.pull.machine if scene.pull else None
     if sky.winning_mark is not None:
         y = layout.height(sky.winning_mark) - 0.5
         canvas.rule(layout.sky.left(), layout.sky.right(), y, colour("accent", 0.5 * beats.choose))
@@ -136,13 +140,30 @@ def _paint_marks(canvas: Canvas, layout: Layout, scene: Scene, marks: Floats, be
             share = beats.weigh
             start = target if math.isnan(starts[index]) else starts[index]
             y = between(start, target, smooth(share))
-        opacity, lit = within(share, 0, 0.2), beats.choose if index == winner else 0.0
+        opacity, lit = within(share, 0, 0.2), beats.choose if index == scene.winner else 0.0
         size = radius * (1 + 0.35 * lit)
         canvas.dot(QPointF(x, y), size, colour("accent", opacity), colour("card", opacity))
         if all_labelled or lit:
             ink = colour("accent") if lit else colour("muted", within(share, 0.8, 1))
             clearance = max(half * _breadth(sky.outlook.before, index, marks[index]), size)
             _paint_label(canvas, layout, labels[index], QPointF(x, target), clearance, ink)
+
+
+def _paint_rain(canvas: Canvas, layout: Layout, scene: Scene, rain: Rain, beats: Beats) -> None:
+    """Set after set falls. Where there would be too many drops, only the winners do."""
+    half, sets = _half_width(layout, scene), len(rain.draws)
+    targets = layout.heights(rain.draws)
+    shown = rain.won | (rain.draws.size <= MOST_DROPS)
+    inks = {True: colour("accent"), False: colour("text", 0.45)}
+    for index, machine in np.argwhere(shown).tolist():
+        delay = 0.6 * index / sets
+        if share := within(beats.weigh, delay, delay + 0.4):
+            breadth = _breadth(scene.sky.outlook.before, machine, rain.draws[index, machine])
+            aside = 1.2 * half * breadth * ((index * GOLDEN_RATIO) % 1 - 0.5)
+            y = between(layout.foyer.bottom(), float(targets[index, machine]), _falling(share))
+            won = bool(rain.won[index, machine])
+            radius = (0.16 if won else 0.1) * canvas.em
+            canvas.dot(QPointF(layout.centres[machine] + aside, y), radius, inks[won])
 
 
 def _breadth(outlook: Outlook, machine: int, value: float) -> float:
@@ -155,7 +176,7 @@ def _breadth(outlook: Outlook, machine: int, value: float) -> float:
 
 
 def _label(mark: float, layout: Layout) -> str:
-    return f"{number(100 * mark, 3)}%" if layout.axis.percent else number(mark, 3)
+    return percent(mark) if layout.axis.percent else number(mark, 3)
 
 
 def _paint_label(

@@ -48,18 +48,17 @@ class StageView(QWidget):
     def moving(self) -> bool:
         return self._timer.isActive()
 
-    def show_scene(self, scene: Scene) -> None:
+    def show_scene(self, scene: Scene | None) -> None:
         """At rest, at the end of its round."""
         self._timer.stop()
         self.scene, self.progress = scene, 1.0
         self._next = self._fading = None
-        caption = scene.caption
-        self.setAccessibleDescription(f"{caption.subject} {caption.choice} {caption.outcome}")
+        self.setAccessibleDescription(scene.caption.text if scene else "")
         self.update()
 
     def play(self, scene: Scene, seconds: float, start: float = 0.0) -> None:
         """Let the scene's round happen, from that point in it."""
-        fading = self.grab() if self.scene and not start else None
+        fading = self.picture() if self.scene and not start else None
         self.show_scene(scene)
         self._fading = fading
         self._move(start, 1.0, seconds)
@@ -84,24 +83,35 @@ class StageView(QWidget):
         share = within(perf_counter() - self._began, 0, self._seconds)
         self.progress = between(self._start, self._end, share)
         self.update()
-        if share == 1 and self.scene:
+        if share == 1:
             self.show_scene(self._next or self.scene)
 
     def arrangement(self, scene: Scene) -> Layout:
         return Layout(scene, QSizeF(self.size()), self._fonts, self._style)
+
+    def picture(self) -> QPixmap:
+        """What is on show, without any controls that lie over it."""
+        picture = QPixmap(self.size() * self.devicePixelRatioF())
+        picture.setDevicePixelRatio(self.devicePixelRatioF())
+        with QPainter(picture) as painter:
+            self._paint(painter)
+        return picture
 
     def minimumSizeHint(self) -> QSize:
         return (SMALLEST_SIZE * self._fonts.em).toSize()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), colour("card"))
-            if self.scene:
-                canvas = Canvas(painter, self._fonts)
-                paint_scene(canvas, self.arrangement(self.scene), self.scene, self.progress)
+            self._paint(painter)
             if self._fading and self.progress < FADE_SHARE:
                 painter.setOpacity(1 - self.progress / FADE_SHARE)
                 painter.drawPixmap(0, 0, self._fading)
+
+    def _paint(self, painter: QPainter) -> None:
+        painter.fillRect(self.rect(), colour("card"))
+        if self.scene:
+            canvas = Canvas(painter, self._fonts)
+            paint_scene(canvas, self.arrangement(self.scene), self.scene, self.progress)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FontChange:
@@ -134,11 +144,11 @@ class StageView(QWidget):
     def _lines_at(self, point: QPointF) -> list[str]:
         if not (scene := self.scene):
             return []
-        layout, caption = self.arrangement(scene), scene.caption
+        layout = self.arrangement(scene)
         if markers := [scene.markers[index] for index in self._markers_at(point)]:
             return [f"{each.name} {each.story}. Total: {each.total}" for each in markers]
         if layout.caption.contains(point):
-            return [f"{caption.subject} {caption.choice} {caption.outcome}"]
+            return [scene.caption.text]
         if scene.toss and toss_box(layout).contains(point):
             zones = sorted(scene.toss.zones, key=lambda zone: -zone.share)[:MOST_ZONES_NAMED]
             chances = [f"{zone.name}: {percent(zone.share)}" for zone in zones]
@@ -149,6 +159,8 @@ class StageView(QWidget):
             coins = "A coin for each reward"
             if scene.piles.after.wins is not None:
                 coins = "Gold coins are wins, and grey ones losses"
+            if scene.pull and scene.sky.marks is not None:
+                keys.append("Dots stay where they were at the choice, as the beliefs move on")
             return [scene.sky.axis.label, *keys, coins]
         machine = layout.machine_at(point)
         return [] if machine is None else [text for _, text in scene.describe(machine)]
