@@ -1,5 +1,6 @@
 """The user's own run, on the same luck as the policies'."""
 
+import random
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -22,21 +23,42 @@ class Standing:
     name: str
     reward: float
     regret: float
+    best_pulls: int  # Of an arm that was the best at the time.
     mine: bool
 
 
+@dataclass(frozen=True)
+class Seen:
+    """The rewards of each arm, its history included."""
+
+    counts: Floats
+    totals: Floats
+
+    @property
+    def means(self) -> Floats:
+        return np.where(self.counts > 0, self.totals / np.maximum(self.counts, 1), np.nan)
+
+
 class Game:
+    """`order` gives the arm in each machine: shuffled, as the user has just seen the set-up."""
+
     def __init__(self, world: World, run: int) -> None:
         self.world = world
         self._simulation = Simulation(world, CARRIER, range(run, run + 1))
-        self.over = False
+        self.order = random.sample(range(len(world.arms)), len(world.arms))
+        self.given_up = False
         self.arms: list[int] = []
         self.rewards: list[float] = []
         self.regrets: list[float] = []
+        self._gaps: list[float] = []
 
     @property
     def round(self) -> int:
         return len(self.arms)
+
+    @property
+    def over(self) -> bool:
+        return self.given_up or self.round == self.world.rounds
 
     @property
     def known(self) -> int:
@@ -48,17 +70,19 @@ class Game:
         self.arms.append(arm)
         self.rewards.append(float(row["reward"]))
         self.regrets.append(float(row["regret"]))
-        self.over = self.round == self.world.rounds
+        self._gaps.append(float(row["gap"]))
 
-    def seen(self) -> tuple[Floats, Floats]:
-        """Each arm's count and mean, from the history and the rewards that have arrived."""
-        known = self.known
-        arms, size = np.array(self.arms[:known], int), len(self.world.arms)
-        counts = np.bincount(arms, minlength=size) + [a.history.pulls for a in self.world.arms]
-        totals = np.bincount(arms, self.rewards[:known], size) + np.array(
-            [a.history.reward for a in self.world.arms]
-        )
-        return counts.astype(float), np.where(counts > 0, totals / np.maximum(counts, 1), np.nan)
+    def pulls(self) -> Floats:
+        return self._simulation.books.pulls.copy()
+
+    def seen(self, rounds: int) -> Seen:
+        """What the first few rounds showed."""
+        counts = np.array([arm.history.pulls for arm in self.world.arms], float)
+        totals = np.array([arm.history.reward for arm in self.world.arms], float)
+        for arm, reward in zip(self.arms[:rounds], self.rewards[:rounds], strict=True):
+            counts[arm] += 1
+            totals[arm] += reward
+        return Seen(counts, totals)
 
     def truth(self) -> Floats:
         return self._simulation.books.true_means.copy()
@@ -67,10 +91,13 @@ class Game:
         """The player and the policies, by what they are known to have earned."""
         known = self.known
         regret = self.regrets[known - 1] if known else 0.0
-        players = [Standing(0, PLAYER, sum(self.rewards[:known]), regret, mine=True)]
+        best_pulls = self._gaps[:known].count(0)
+        players = [Standing(0, PLAYER, sum(self.rewards[:known]), regret, best_pulls, mine=True)]
         for track in session.tracks:
-            row = track.row(min(known, track.end))
-            players.append(Standing(0, track.name, row["earned"], row["regret"], mine=False))
+            log = track.rows(0, min(known, track.end))
+            earned, regret = float(log["earned"][-1]), float(log["regret"][-1])
+            best_pulls = int((log["gap"][1:] == 0).sum())
+            players.append(Standing(0, track.name, earned, regret, best_pulls, mine=False))
         standings = []
         for player in players:
             ahead = sum(other.reward > player.reward for other in players)

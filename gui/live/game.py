@@ -1,82 +1,87 @@
 """Play yourself: the user pulls the arms against the policies, on the same luck."""
 
-import random
-from dataclasses import astuple
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QPushButton
 
-from core.basics.formatting import counted, number, shortened
-from core.charts.chart import Key
-from core.charts.game import game_chart
+from core.charts.game import PLAYER_KEY, game_chart, game_pulls_chart, game_scene
+from core.charts.stage import MOST_MACHINES
+from core.experiment.model import Experiment
 from core.experiment.resolve import resolve
-from core.live.game import CARRIER, PLAYER, Game
-from core.live.session import Session
-from core.output.tables import Grid
+from core.live.game import CARRIER, Game
+from core.live.session import Session, without_oracles
+from core.output.game import RULES, debrief, game_caption, ranking_grid
 from core.studies import loading
 from gui.background import Background
-from gui.model import Model
+from gui.live.player import Player
 from gui.plots.card import ChartCard
-from gui.widgets.controls import (
-    Select,
-    button,
-    column,
-    described,
-    discard,
-    frame,
-    label,
-    row,
-    styled,
-)
-from gui.widgets.legend import Legend
+from gui.stage.beats import CHOICE_MADE
+from gui.stage.playable import PlayableStage
+from gui.widgets.controls import Select, button, column, frame, label, row
 from gui.widgets.table import Table
 
 LENGTHS = (20, 50, 100, 200)
-MOST_ARMS = 50
-ACROSS = 10
+PULL_SECONDS = 0.8
 
 
 class GameView(QFrame):
-    """The arms are shuffled, since the user has just seen their means in the set-up."""
-
-    def __init__(self, model: Model) -> None:
+    def __init__(self, player: Player) -> None:
+        """The player says only whether to show the truth and to animate."""
         super().__init__()
-        self.model = model
+        self.player, self.model = player, player.model
         self.game: Game | None = None
         self.session: Session | None = None
-        self.order: list[int] = []
-        self.machines: list[QPushButton] = []
-        self.status = label(role="notice", wrap=True)
-        self.length = Select("Length of a game", [f"{n} rounds" for n in LENGTHS], self.start)
-        self.length.setCurrentIndex(1)
-        self.finish_button = button("Give up", "Stop here, and see the truth", self.finish)
-        again = button(
-            "New game", "Shuffle the arms and start the next run", self.next_game, "primary"
-        )
-        self._grid = QGridLayout()
-        self._grid.setSpacing(8)
-        self.card, self.legend = ChartCard("Reward"), Legend(lines=2, ink="text")
-        self.ranking = Table("Ranking", flexible=1)
-        scores = frame(column(label("Ranking", "title"), self.ranking, margin=10), "card")
-        scores.setFixedWidth(380)
-        top = row(self.status, self.length, self.finish_button, again, grow=self.status)
-        bottom = row(column(self.legend, self.card, grow=self.card), scores, spacing=8)
-        self.setLayout(column(top, self._grid, bottom, spacing=8, grow=bottom))
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.run = 1
         self.loader = Background(self)
         self._started_for: object = None
-        model.settled.connect(self._start_if_stale)
+
+        self.status = label(role="notice", wrap=True)
+        self.length = Select("Length of a game", [f"{n} rounds" for n in LENGTHS], self.start)
+        self.length.setCurrentIndex(1)
+        self.finish_button = button("Give up", "Stop here, and see how you did", self.finish)
+        again = button(
+            "New game", "Shuffle the arms and start the next run", self.next_game, "primary"
+        )
+        self.stage = PlayableStage()
+        self.stage.pulled.connect(self.pull)
+        self.card, self.pulls = ChartCard("Reward"), ChartCard("Where the pulls went")
+        self.ranking = Table("Ranking", flexible=1)
+        self.scores = frame(column(self.ranking, margin=4), "card")
+
+        top = row(self.status, self.length, self.finish_button, again, grow=self.status)
+        bottom = row(spacing=8)
+        bottom.addWidget(self.card, 1)
+        bottom.addWidget(self.pulls, 1)
+        bottom.addWidget(self.scores)
+        self.results = frame(bottom)
+        layout = column(top, spacing=8)
+        layout.addWidget(frame(column(self.stage, margin=4), "card"), 3)
+        layout.addWidget(self.results, 2)
+        self.setLayout(layout)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        player.rebuilt.connect(self._catch_up)
+
+    @property
+    def machines(self) -> list[QPushButton]:
+        return self.stage.buttons
+
+    @property
+    def order(self) -> list[int]:
+        """The arm in each machine."""
+        return self.game.order if self.game else []
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._start_if_stale()
+        self._catch_up()
         self.setFocus()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.scores.setMinimumWidth(min(31 * self.fontMetrics().height(), self.width() // 2))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.text().isascii() and event.text().isdigit():
-            self.pull((int(event.text()) - 1) % 10)
+            self.pull((int(event.text()) - 1) % 10)  # The key 0 is the tenth.
         else:
             super().keyPressEvent(event)
 
@@ -86,89 +91,78 @@ class GameView(QFrame):
 
     def start(self) -> None:
         self._started_for, self.game = self.model.experiment, None
-        for machine in self.machines:
-            discard(machine)
-        self.machines = []
-        experiment = self.model.experiment
-        if experiment:
-            rounds = min(LENGTHS[self.length.currentIndex()], experiment.world.rounds)
-            document = self.model.document | {"rounds": rounds, "branches": []}
-            experiment = resolve(document, self.model.source.folder).experiment
+        self.stage.show_scene(None)
         self.finish_button.setEnabled(False)
-        if not (experiment and experiment.policies and len(experiment.world.arms) <= MOST_ARMS):
+        experiment = self._shortened_experiment()
+        if not (experiment and experiment.policies and len(experiment.world.arms) <= MOST_MACHINES):
+            self.results.hide()
             self.status.setText(
-                f"A game needs a sound set-up with a policy, and at most {MOST_ARMS} arms."
+                f"A game needs a sound set-up with a policy, and at most {MOST_MACHINES} arms."
             )
             return
         players = [*experiment.policies, CARRIER]
         if not loading.is_loaded(experiment.world, players):
             self.status.setText("Getting the game ready…")
-            self.loader.start(
-                partial(loading.load, experiment.world, players), lambda _: self.start()
-            )
+            work = partial(loading.load, experiment.world, players)
+            self.loader.start(work, lambda _: self.start())
             return
         self.session = Session(experiment, self.run)
         self.game = Game(experiment.world, self.run)
-        self.order = random.sample(range(len(experiment.world.arms)), len(experiment.world.arms))
-        for slot in range(len(self.order)):
-            machine = styled(button("", "", partial(self.pull, slot)), "machine")
-            self.machines.append(described(machine, f"Pull machine {slot + 1}"))
-            self._grid.addWidget(machine, *divmod(slot, ACROSS))
         self._show()
 
-    def pull(self, slot: int) -> None:
-        if self.game and self.session and not self.game.over and slot < len(self.order):
-            self.game.pull(self.order[slot])
+    def _shortened_experiment(self) -> Experiment | None:
+        if not self.model.experiment:
+            return None
+        rounds = min(LENGTHS[self.length.currentIndex()], self.model.experiment.world.rounds)
+        document = self.model.document | {"rounds": rounds, "branches": []}
+        experiment = resolve(document, self.model.source.folder).experiment
+        if experiment and not self.player.show_truth:
+            return without_oracles(experiment)
+        return experiment
+
+    def pull(self, place: int) -> None:
+        if self.game and self.session and not self.game.over and place < len(self.order):
+            self.game.pull(self.order[place])
             self.session.go(self.game.round)
             self.session.work(float("inf"))
-            self._show()
+            self._show(acted=self.player.animated)
 
     def finish(self) -> None:
         if self.game:
-            self.game.over = True
+            self.game.given_up = True
         self._show()
 
-    def _start_if_stale(self) -> None:
-        if self.isVisible() and (self._started_for != self.model.experiment or not self.game):
+    def _catch_up(self) -> None:
+        """With an edit, or with the truth being shown or hidden."""
+        if not self.isVisible():
+            return
+        tracks = self.session.tracks if self.session else []
+        tells = not self.player.show_truth and any(t.policy.kind.sees_truth for t in tracks)
+        if self._started_for != self.model.experiment or not self.game or tells:
             self.start()
+        else:
+            self._show()
 
-    def _show(self) -> None:
-        game, session = self.game, self.session
+    def _show(self, acted: bool = False) -> None:
+        game, session, show_truth = self.game, self.session, self.player.show_truth
         if not (game and session):
             return
-        counts, means = game.seen()
-        truth = game.truth()
-        for slot, (machine, arm) in enumerate(zip(self.machines, self.order, strict=True)):
-            lines = [
-                str(slot + 1),
-                f"{counted(int(counts[arm]), 'pull')}, mean {number(means[arm], 3)}",
-            ]
-            if game.over:
-                name = shortened(game.world.names[arm], 12).replace("&", "&&")
-                star = "★ " if truth[arm] == truth.max() else ""
-                lines.append(f"{star}{name}: truly {number(truth[arm], 3)}")
-            machine.setText("\n".join(lines))
-        standings = game.ranking(session)
-        header = ["place", "player", "reward"]
-        if game.over:
-            header.append("regret")
-        rows = [astuple(standing)[: len(header)] for standing in standings]
-        chart = game_chart(game, session)
-        inks = {key.name: key for key in chart.keys}
-        mine = next(index for index, standing in enumerate(standings) if standing.mine)
-        keys = [Key(PLAYER, "text") if s.mine else inks[s.name] for s in standings]
-        self.ranking.show_grid(Grid(header, rows), {1: keys}, mine)
-        self.card.show_chart(chart)
-        self.legend.show_keys(chart.keys)
-        self.finish_button.setEnabled(not game.over)
-        self.status.setText(self._status(game, standings[mine].place, len(standings)))
+        scene = game_scene(game, session, game_caption(game), show_truth)
+        if acted:
+            self.stage.play(scene, PULL_SECONDS, CHOICE_MADE)
+        else:
+            self.stage.show_scene(scene)
 
-    def _status(self, game: Game, place: int, players: int) -> str:
+        standings, chart = game.ranking(session), game_chart(game, session)
+        policy_keys = {key.name: key for key in chart.keys[:-1]}
+        keys = [PLAYER_KEY if each.mine else policy_keys[each.name] for each in standings]
+        mine = next(index for index, each in enumerate(standings) if each.mine)
+        self.ranking.show_grid(ranking_grid(standings, game.over and show_truth), {1: keys}, mine)
+        self.ranking.scrollTo(self.ranking.contents.index(mine, 0))
+        self.card.show_chart(chart)
+        self.results.show()
+        self.pulls.setVisible(game.over)
         if game.over:
-            earned = number(sum(game.rewards))
-            return f"You earned {earned}: place {place} of {players}. The machines show the truth."
-        if not game.round:
-            return "The arms are shuffled and hidden. Click a machine, or press its number."
-        paid = "will pay later" if game.world.late else f"paid {number(game.rewards[-1])}"
-        machine = self.order.index(game.arms[-1]) + 1
-        return f"Round {game.round} of {game.world.rounds}: machine {machine} {paid}."
+            self.pulls.show_chart(game_pulls_chart(game, session))
+        self.finish_button.setEnabled(not game.over)
+        self.status.setText(debrief(game, standings, show_truth) if game.over else RULES)

@@ -74,11 +74,11 @@ class MainWindow(QMainWindow):
         self.commands = actions.make_actions(self)
 
         self.setup: SetupPanel = SetupPanel(self.model)
-        self.live = LiveView(self.player, self.commands)
+        self.live: LiveView = LiveView(self.player, self.commands)
         self.compare: CompareView = CompareView(self.model)
         self.sweep = SweepView(self.model)
         self.plan = PlanView(self.model)
-        self.game = GameView(self.model)
+        self.game = GameView(self.player)
         pages = {
             "Live": self.live,
             "Compare": self.compare,

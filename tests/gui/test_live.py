@@ -313,11 +313,11 @@ def test_playing_yourself(launch):
     assert not user.window.setup.isVisible()
     good, bad = game.order.index(1), game.order.index(0)
     user.click(game.machines[bad])
-    assert "truly" not in game.machines[good].text()
+    assert "true mean" not in game.machines[good].toolTip()
     for _ in range(5):
         user.press(str(good + 1))
-    assert "★ B: truly 1" in game.machines[good].text()
-    assert game.ranking.contents.grid.rows[0] == (1, "You", 3, 1)
+    assert "true mean: 1" in game.machines[good].toolTip()
+    assert game.ranking.contents.grid.rows[0] == [1, "You", 3, 1, 3]
 
 
 def test_cached_axes_are_never_stale(user, window):

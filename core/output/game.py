@@ -1,0 +1,66 @@
+"""The user's own game, in words."""
+
+from collections.abc import Sequence
+
+from core.basics.formatting import counted, number
+from core.charts.scene import Caption
+from core.live.game import PLAYER, Game, Standing
+from core.output.tables import Cell, Grid
+
+RULES = (
+    "Some machines may pay better than others. Earn as much as you can: "
+    "click a machine, or press its number."
+)
+PAWNS = "Each policy stands at its most pulled machine."
+
+
+def game_caption(game: Game) -> Caption:
+    clock = f"Round {game.round} of {game.world.rounds}"
+    if game.given_up:
+        return Caption(PLAYER, "stopped here.", PAWNS, clock)
+    if not game.round:
+        return Caption(PLAYER, f"have {counted(game.world.rounds, 'pull')}.")
+    choice = f"pull machine {game.order.index(game.arms[-1]) + 1}"
+    if game.known < game.round:
+        return Caption(PLAYER, choice, "and will learn later what it paid.", clock)
+    outcome = f"and get {number(game.rewards[-1])}."
+    return Caption(PLAYER, choice, f"{outcome} {PAWNS}" if game.over else outcome, clock)
+
+
+def debrief(game: Game, standings: Sequence[Standing], show_truth: bool) -> str:
+    """Where the player's pulls went, and what the best of the policies did with the same luck."""
+    if not game.round:
+        return "You stopped before your first pull."
+    mine = next(each for each in standings if each.mine)
+    pulls = game.pulls()[game.order]
+    favourite, most = int(pulls.argmax()), int(pulls.max())
+    sentences = [
+        f"You earned {number(mine.reward)}: place {mine.place} of {len(standings)}.",
+        f"Machine {favourite + 1} had {most} of your {counted(game.round, 'pull')}.",
+    ]
+    if show_truth:
+        best = _best_machine(game)
+        sentences.append(f"You pulled {best} {counted(mine.best_pulls, 'time')}.")
+    if rival := next((each for each in standings if not each.mine), None):
+        found = f"pulled it {counted(rival.best_pulls, 'time')} and " if show_truth else ""
+        sentences.append(f"With the same luck, {rival.name} {found}earned {number(rival.reward)}.")
+    return " ".join(sentences)
+
+
+def _best_machine(game: Game) -> str:
+    truth = game.truth()[game.order]
+    if game.world.moves:
+        return "the best machine of the moment"
+    if (truth == truth.max()).sum() > 1:
+        return "a best machine"
+    return f"the best, machine {truth.argmax() + 1},"
+
+
+def ranking_grid(standings: Sequence[Standing], revealed: bool) -> Grid:
+    header = ["place", "player", "reward"]
+    if revealed:
+        header += ["regret", "best pulls"]
+    rows: list[list[Cell]] = [
+        [each.place, each.name, each.reward, each.regret, each.best_pulls] for each in standings
+    ]
+    return Grid(header, [row[: len(header)] for row in rows])
