@@ -66,7 +66,10 @@ class HistoryPanel(QFrame):
             name = session.world.names[arm]
             rows.append([round, name, why, float(played["reward"]), float(played["regret"])])
             keys.append(Key("", ("arm", arm), "box"))
-        grid = Grid(["round", "arm", "why", "reward", "regret"], rows)
+        header = ["round", "arm", "why", "reward"]
+        if self.player.show_truth:
+            header.append("regret")
+        grid = Grid(header, [cells[: len(header)] for cells in rows])
         self.table.show_grid(grid, {1: keys}, session.cursor - first)
 
     @staticmethod

@@ -79,6 +79,9 @@ class StopsPanel(QFrame):
         self.boxes[Condition.DISAGREEMENT].setEnabled(bool(others))
         self.boxes[Condition.RESTART].setEnabled(issubclass(track.policy.kind, Restarting))
         self.boxes[Condition.ELIMINATION].setEnabled(issubclass(track.policy.kind, Eliminating))
+        for telling in (Condition.WORSE_ARM, Condition.REGRET):  # Both rest on the true means.
+            self.boxes[telling].setEnabled(self.player.show_truth)
+        self.regret.setEnabled(self.player.show_truth)
         other = others[self.other.currentIndex()] if others else None
         values = {
             Condition.ROUND: ROUND.clean(self.round.value),

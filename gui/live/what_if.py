@@ -75,6 +75,7 @@ class WhatIfPanel(QFrame):
         self._parameters: dict[str, Parameter] = {}
         self._arm_parameters: list[tuple[int, str]] = []
         player.rebuilt.connect(self._offer)  # At once: in fast play, redrawing waits its turn.
+        self.model.opened.connect(self._clear)
 
     def show_explanation(self, why: Explanation) -> None:
         session, track = self.player.session, self.player.track
@@ -82,20 +83,30 @@ class WhatIfPanel(QFrame):
             return
         self.heading.setText(f"What if, in round {max(why.round, 1):,}, {track.policy.name}")
         self._branches = [each for each in session.tracks if each.branch]
+        # Regret rests on the true means, so without them branches are compared by reward.
+        title, field = ("regret", "regret") if self.player.show_truth else ("reward", "earned")
         rows: list[list[Cell]] = []
         for branch in self._branches:
-            regret = branch.row(why.round)["regret"]
-            original = session.original(branch).row(why.round)["regret"]
-            rows.append([branch.name, regret, regret - original])
+            own = branch.row(why.round)[field]
+            original = session.original(branch).row(why.round)[field]
+            rows.append([branch.name, own, own - original])
         marked = self._branches.index(track) if track.branch else -1
         self.table.show_grid(
-            Grid(["branch", "regret", "extra"], rows),
+            Grid(["branch", title, "extra"], rows),
             {0: [track_key(each) for each in self._branches]},
             marked,
         )
         self.table.fit_height(6)
         self.table.setVisible(bool(rows))
         self.remove.setEnabled(bool(track.branch))
+
+    def _clear(self) -> None:
+        """What was typed for one experiment means nothing in the next."""
+        for select in (self.arm, self.parameter, self.arm_parameter):
+            select.set_options([])
+        for edit in (self.reward, self.value, self.arm_value):
+            edit.show_value(None)
+        self.problem.hide()
 
     def _offer(self) -> None:
         session, track = self.player.session, self.player.track
