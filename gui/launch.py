@@ -77,6 +77,29 @@ def open_window(file: str | None, policy_files: list[Path]) -> int:
     return status
 
 
+def hidden_application(look: str) -> "QApplication":
+    """For commands that paint without showing a window."""
+    if sys.platform == "linux":  # Elsewhere there is always a display, and only it has the fonts.
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    app = _application()
+    from PySide6.QtCore import qInstallMessageHandler
+
+    from gui.theme import theme
+
+    qInstallMessageHandler(lambda *_: None)  # The offscreen platform lists what it cannot do.
+    theme.apply(look)
+    return app
+
+
+def read_size(size: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{3,4})[x×ｘ](\d{3,4})", size.lower())
+    if not match:
+        raise InputError(
+            f'--size must be a width and a height from 100 to 9999, as in 1366x768, not "{size}"'
+        )
+    return int(match[1]), int(match[2])
+
+
 def take_screenshot(
     source: "Source",
     out: Path,
@@ -90,23 +113,16 @@ def take_screenshot(
 
     experiment = source.experiment()
     entry = experiment.policy(policy).entry if policy else experiment.policies[0].entry
-    match = re.fullmatch(r"(\d{3,4})[x×ｘ](\d{3,4})", size.lower())
-    if not match:
-        raise InputError(
-            f'--size must be a width and a height from 100 to 9999, as in 1366x768, not "{size}"'
-        )
+    width, height = read_size(size)
     if round is not None and round > experiment.world.rounds:
         raise InputError(f"--round is {round:,}, but there are only {experiment.world.rounds:,}")
     check_writable([out], source.inputs())
-    if sys.platform == "linux":  # Elsewhere there is always a display, and only it has the fonts.
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    app = _application()
-    from PySide6.QtCore import QEventLoop, Qt, qInstallMessageHandler
+    app = hidden_application(look)
+    from PySide6.QtCore import QEventLoop, Qt
 
     from gui.plots.export import png_bytes
     from gui.shell.threads import put_window_first
     from gui.studies.view import StudyView
-    from gui.theme import theme
     from gui.window import MainWindow
 
     def settle() -> None:
@@ -116,12 +132,10 @@ def take_screenshot(
         for _ in range(3):  # Nested layouts take a pass each.
             app.processEvents()
 
-    qInstallMessageHandler(lambda *_: None)  # The offscreen platform lists what it cannot do.
     put_window_first(app)
-    theme.apply(look)
     window = MainWindow(source)
     window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    window.resize(int(match[1]), int(match[2]))
+    window.resize(width, height)
     window.show()
     settle()
     window.commands[view].trigger()

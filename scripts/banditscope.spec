@@ -13,10 +13,13 @@ ICON = str(ROOT / "build/icon.png")
 SHOWN_IN_ABOUT = ["PySide6_Essentials", "pyqtgraph", "numpy", "scipy", "numba"]
 FOUND_AT_RUN_TIME = ["core.policies", *COMMAND_PACKAGES]
 UNUSED_SCIPY = "cluster constants datasets differentiate fft fftpack integrate interpolate io ndimage odr optimize signal spatial stats"
+# Pillow only writes GIFs here, and these would bring in large libraries for fonts and other formats.
+UNUSED_PILLOW = "_avif _imagingcms _imagingft _imagingtk _webp ImageQt ImageTk"
 UNUSED_MODULES = [
-    *"PIL dask distributed hypothesis jinja2 mypy pygments pytest setuptools sqlite3 tkinter yaml".split(),
+    *"dask distributed hypothesis jinja2 mypy pygments pytest setuptools sqlite3 tkinter yaml".split(),
     *(f"scipy.{name}" for name in UNUSED_SCIPY.split()),
     *(f"PySide6.Qt{name}" for name in "DBus Designer Help Network Qml Quick Sql UiTools Xml".split()),
+    *(f"PIL.{name}" for name in UNUSED_PILLOW.split()),
     "pyqtgraph.examples",
     "pyqtgraph.opengl",
 ]

@@ -1,0 +1,57 @@
+"""banditscope animate"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from core.cli.options import File, PolicyFiles, open_source, whole_option
+from gui.commands.screenshot import Theme
+
+HELP_ORDER = 91
+
+
+def command(
+    file: File,
+    out: Annotated[Path, Argument(metavar="OUT.gif")],
+    first: Annotated[int, whole_option("--from", low=1, help="The first round.")] = 1,
+    last: Annotated[int | None, whole_option("--to", low=1, help="By default, the last.")] = None,
+    policy: Annotated[str | None, Option(help="The policy whose beliefs to show.")] = None,
+    size: Annotated[str, Option(metavar="WxH")] = "800x450",
+    theme: Theme = Theme.light,
+    policy_files: PolicyFiles = None,
+) -> None:
+    """Save a stretch of run 1, as the stage shows it, as an animated GIF."""
+    from core.basics.storage import check_writable
+    from core.cli.terminal import progress
+    from core.live.film import shots
+    from core.live.session import Session
+    from core.studies import loading
+    from gui.launch import hidden_application, read_size
+
+    source = open_source(file, policy_files)
+    experiment = source.experiment()
+    chosen = experiment.policy(policy) if policy else experiment.policies[0]
+    wanted = shots(first, last or experiment.world.rounds, experiment.world.rounds)
+    width, height = read_size(size)
+    check_writable([out], source.inputs())
+    hidden_application(theme)
+    from PySide6.QtCore import QSize
+
+    from gui.stage.film import Film
+
+    with progress("Compiling (only the first time)") as show:
+        world, policies = experiment.world, experiment.policies
+        loading.load(world, policies, lambda done, of: show(lambda: done / of))
+    session = Session(experiment)
+    if chosen.entry in session.failures:
+        raise session.failures[chosen.entry]
+    track = next(track for track in session.tracks if track.policy.entry == chosen.entry)
+    film = Film(session, track, wanted, QSize(width, height), show_truth=True)
+    with progress("Filming") as show:
+        while not film.done:
+            film.work(0.1)
+            show(lambda: film.progress)
+    if track.failure and track.end < wanted[-1].round:
+        raise track.failure
+    film.reel.save(out)
