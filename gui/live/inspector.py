@@ -20,7 +20,7 @@ from gui.live.player import Player
 from gui.live.stops import StopsPanel
 from gui.live.what_if import WhatIfPanel
 from gui.live.why import WhyPanel
-from gui.widgets.controls import column, label, styled
+from gui.widgets.controls import column, label, row, styled, tool
 from gui.widgets.table import Table
 
 NARROWEST, ROOMY = 21, 29  # Widths, in lines of text.
@@ -50,15 +50,16 @@ class Inspector(QFrame):
                 "Why Thompson sampling pulls each arm with its chance of being best",
             ),
             "History": (self.history, "The rounds so far"),
-            "Stop when": (self.stops, "Breakpoints"),
+            "Breakpoints": (self.stops, "Stop when something happens"),
             "What if": (self.what_if, "Try something else from this round"),
         }
         for title, (panel, tip) in panels.items():
             self.tabs.setTabToolTip(self.tabs.addTab(panel, title), tip)
+        copy = tool("copy", "Copy Why as a picture", actions["copy_why"].trigger)
         self.tabs.currentChanged.connect(player.moved)
         self.setLayout(
             column(
-                column(self.title, self.policies, spacing=2, margin=6),
+                column(row(self.title, None, copy), self.policies, spacing=0, margin=6),
                 self.tabs,
                 spacing=0,
                 margin=1,

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from core.basics.arrays import Floats
@@ -11,6 +12,7 @@ from core.basics.formatting import counted
 from core.charts.beliefs import leading, matching_chart
 from core.charts.chart import Key
 from core.live.explanation import Explanation
+from core.live.matching import Redraws, redraw
 from core.maths.posteriors import Beliefs
 from core.output.tables import Grid
 from gui.background import Background
@@ -25,10 +27,13 @@ PROOF = (
 )
 # A click's draws arrive in growing parts, so that the shares are seen to settle.
 GROWTH = 1.3
+MOST_DRAWS_AT_ONCE = 2_000_000
 
 
 class MatchingPanel(QFrame):
     """It has a generator of its own, so its draws cannot disturb the run."""
+
+    drawn = Signal(Redraws)  # The first of a click's draws, for the stage.
 
     def __init__(self) -> None:
         super().__init__()
@@ -38,7 +43,7 @@ class MatchingPanel(QFrame):
             wrap=True,
         )
         self.card = ChartCard("Probability matching")
-        self.card.setFixedHeight(190)
+        self.card.setFixedHeight(13 * self.fontMetrics().height())
         self.table = Table("Chance of being best, and share of wins")
         self.buttons = {
             count: button(
@@ -71,14 +76,20 @@ class MatchingPanel(QFrame):
             self._work()
 
     def draw(self, count: int) -> None:
-        self._owed += count
+        if not self._beliefs:
+            return
+        first = redraw(self._beliefs, count, self.generator)
+        self.wins += np.bincount(first.winners, minlength=len(self.wins))
+        self._owed += count - len(first.winners)
+        self.drawn.emit(first)
         if not self.worker.busy:
             self._work()
 
     def _work(self) -> None:
         if not (beliefs := self._beliefs):
             return
-        part = min(self._owed, int(self.wins.sum() * (GROWTH - 1)) + 1, 2_000_000 // len(self.wins))
+        grown = int(self.wins.sum() * (GROWTH - 1)) + 1
+        part = min(self._owed, grown, MOST_DRAWS_AT_ONCE // len(self.wins))
         generator = self.generator
         self.worker.start(
             lambda: (beliefs, beliefs.p_best, beliefs.wins(part, generator)), self._show

@@ -14,6 +14,7 @@ from core.live.pace import WATCHABLE_SPEED, gathering_speed
 from core.live.session import Session, without_oracles
 from core.live.track import Track
 from gui.model import Model
+from gui.shell.preferences import preferences
 
 FRAME_MILLISECONDS = 16
 ENGINE_SECONDS = 0.005
@@ -42,7 +43,7 @@ class Player(QObject):
         self.speed: float | None = None  # In rounds a second. Unless one is chosen, it grows.
         self.playing = False
         self.round_by_round = False  # Whether the latest move was Play or a step, not a jump.
-        self.animated = True
+        self.animated = bool(preferences().value("animated", True, bool))
         self.show_truth = True
         self.refusal = ""
         self.breakpoints: Sequence[Breakpoint] = ()
@@ -115,6 +116,7 @@ class Player(QObject):
 
     def set_animated(self, animated: bool) -> None:
         self.animated = animated
+        preferences().setValue("animated", animated)
         self.moved.emit()
 
     def toggle(self) -> None:

@@ -2,17 +2,20 @@
 
 from time import perf_counter
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFrame, QMenu
 
+from core.live.matching import Redraws
 from core.live.session import Session
 from core.live.track import Track
-from core.output.stage import live_scene
+from core.output.stage import live_scene, matching_scene
 from gui.live.player import Player
 from gui.stage.layout import Style
 from gui.stage.view import StageView
-from gui.widgets.controls import column, styled
+from gui.widgets.controls import column, offer, row, styled, tool, with_menu
 
 STEP_SECONDS = 1.5
+RAIN_SECONDS = 4.0
 REST_SHARE = 0.1  # Of each round of Play, in which the outcome stands still.
 HELD_KEY_SECONDS = 0.25  # Steps that follow more closely than this are not acted out.
 
@@ -22,7 +25,9 @@ class StageCard(QFrame):
         super().__init__()
         styled(self, "card")
         self.player = player
-        self.view = StageView(Style())
+        self.view = StageView(Style(menu_room=2))
+        self.menu_button = with_menu(tool("more", "Copy or save the stage"), self._fill_menu)
+        self.view.setLayout(column(row(None, self.menu_button), None))
         self.setLayout(column(self.view, margin=4))
         self._subject: tuple[Track, bool, bool] | None = None
         self._round = 0
@@ -52,6 +57,30 @@ class StageCard(QFrame):
         if moved and player.round_by_round:
             self._stepped_at = now
 
+    def show_redraws(self, redraws: Redraws) -> None:
+        """They stay on show until the next refresh."""
+        player, session, track = self.player, self.player.session, self.player.track
+        if not (session and track) or player.playing:
+            return
+        scene = matching_scene(session, track, redraws, show_truth=player.show_truth)
+        if player.animated:
+            self.view.play(scene, STEP_SECONDS if redraws.asked == 1 else RAIN_SECONDS)
+        else:
+            self.view.show_scene(scene)
+        self._forget()
+
+    def save_animation(self) -> None:
+        from gui.live.animation import AnimationDialog  # Pillow would slow every launch.
+
+        player, session, track = self.player, self.player.session, self.player.track
+        if session and track:
+            player.pause()
+            AnimationDialog(self, session, track, player.show_truth).show()
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        offer(menu, "Copy", lambda: QGuiApplication.clipboard().setPixmap(self.view.picture()))
+        offer(menu, "Save an Animation…", self.save_animation)
+
     def _forget(self) -> None:
-        """An edit may have renamed something, and left the run as it was."""
+        """Have the next refresh show the round afresh, though the cursor has not moved."""
         self._subject = None

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QSize, QTimer
-from PySide6.QtGui import QAction, QResizeEvent, QShowEvent
+from PySide6.QtGui import QAction, QGuiApplication, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from core.charts import live
@@ -58,6 +58,7 @@ class LiveView(QFrame):
 
         self.legend.clicked.connect(self.inspector.choose)
         self.stage.view.marker_clicked.connect(self.inspector.choose)
+        self.inspector.matching.drawn.connect(self.stage.show_redraws)
         self.transport.why.clicked.connect(self.refresh)
         self._sides.splitterMoved.connect(self.refresh)
         player.moved.connect(self.refresh)
@@ -96,6 +97,18 @@ class LiveView(QFrame):
         self._sides = Splitter("live", {frame(self._centre): 690, self.inspector: 340})
         self._whole = column(self._sides, grow=self._sides)
         self.setLayout(self._whole)
+
+    def copy_why(self) -> None:
+        """The panel comes into sight first, since a hidden one is neither current nor laid out."""
+        session, track = self.player.session, self.player.track
+        if not (session and track):
+            return
+        self.player.pause()
+        self.transport.why.setChecked(True)
+        self.inspector.tabs.setCurrentWidget(self.inspector.why)
+        self.refresh()
+        picture = self.inspector.why.picture(f"{track.name}, round {session.cursor:,}")
+        QGuiApplication.clipboard().setImage(picture)
 
     def minimumSizeHint(self) -> QSize:
         """Less than its parts need when all are shown, since some fold away as it shrinks."""

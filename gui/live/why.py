@@ -1,9 +1,9 @@
 """Why this arm? A sentence, the formula with its numbers, and every arm's terms."""
 
 import numpy as np
-from PySide6.QtCore import QRect, QRectF
-from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QImage, QPainter, QResizeEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from core.basics.arrays import Floats
 from core.basics.formatting import shortened
@@ -19,7 +19,8 @@ from gui.widgets.controls import column, label, scrolling, show_text
 from gui.widgets.formula import FormulaView, term_inks
 from gui.widgets.table import Table
 
-MOST_ROWS = 8
+FEWEST_ROWS = 5  # In sight at once, however little room there is.
+SHARPNESS = 2  # Of a picture of the panel.
 
 
 class TermsTable(Table):
@@ -29,6 +30,18 @@ class TermsTable(Table):
         super().__init__("Each arm's terms", flexible=-1)
         self._ends = np.zeros((1, 0))
         self._inks: list[Ink] = []
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+
+    def take_spare_height(self) -> None:
+        """It grows into any room that the panel has left, until every row is in sight."""
+        rows, row_height = len(self.contents.order), self.verticalHeader().defaultSectionSize()
+        header = self.horizontalHeader().sizeHint().height() + 1
+        self.setMaximumHeight(header + rows * row_height)
+        self.setMinimumHeight(header + min(rows, FEWEST_ROWS) * row_height)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.scrollTo(self.contents.index(self.marked, 0))
 
     def show_bars(self, parts: list[Floats], inks: list[Ink]) -> None:
         parts = [np.where(np.isnan(part), 0, part) for part in parts]
@@ -61,7 +74,9 @@ class WhyPanel(QFrame):
         self.after_heading = label("After the pull", "heading")
         self.consequence = label(wrap=True)
         parts = self.terms_heading, self.terms, self.formula_heading, self.formula
-        body = column(self.sentence, *parts, self.after_heading, self.consequence, None, margin=10)
+        after = self.after_heading, self.consequence
+        body = column(self.sentence, *parts, *after, margin=10, grow=self.terms)
+        body.addStretch()
         self.setLayout(column(scrolling(body)))
         self._why: Explanation | None = None
         self._arms: list[int] = []
@@ -78,6 +93,31 @@ class WhyPanel(QFrame):
         show_text(self.consequence, explanations.consequence(why) if pulled else "")
         self._show_terms(why)
         self._show_formula(why, why.focus)
+
+    def picture(self, title: str) -> QImage:
+        """All of the panel, even what is scrolled out of sight, under that title."""
+        body = self.sentence.parentWidget()
+        assert body
+        for _ in range(3):  # New text reaches the layouts around it one at a time.
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        last = self.formula if self.consequence.isHidden() else self.consequence
+        margin, line = self.sentence.x(), 2 * self.fontMetrics().height()
+        size = QSize(body.width() + margin, line + last.geometry().bottom() + margin)
+        image = QImage(size * SHARPNESS, QImage.Format.Format_ARGB32_Premultiplied)
+        image.setDevicePixelRatio(SHARPNESS)
+        image.fill(theme.colour("card"))
+        font = self.font()
+        font.setBold(True)
+        with QPainter(image) as painter:
+            painter.setFont(font)
+            painter.setPen(theme.colour("text"))
+            box = QRect(margin, 0, body.width() - margin, line)
+            fitted = painter.fontMetrics().elidedText(
+                title, Qt.TextElideMode.ElideRight, box.width()
+            )
+            painter.drawText(box, Qt.AlignmentFlag.AlignBottom, fitted)
+            body.render(painter, QPoint(0, line), renderFlags=QWidget.RenderFlag.DrawChildren)
+        return image
 
     def _show_terms(self, why: Explanation) -> None:
         arms, names = leading(why.scores, why.focus), why.world.names
@@ -101,7 +141,7 @@ class WhyPanel(QFrame):
         marked = self._arms.index(why.focus) if why.round else -1
         keys = [Key("", ("arm", arm), "box") for arm in self._arms]
         self.terms.show_grid(Grid(["arm", *columns, ""], rows), {0: keys}, marked)
-        self.terms.fit_height(MOST_ROWS)
+        self.terms.take_spare_height()
         self.terms.scrollTo(self.terms.contents.index(marked, 0))
         part = f", top {len(arms)} arms" if len(arms) < len(names) else ""
         self.terms_heading.setText(

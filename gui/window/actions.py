@@ -82,6 +82,8 @@ MENUS = {
         Command("run_back", "Run Back to a Breakpoint", lambda w: w.player.run_to_stop(False),
                 "Shift+F8"),
         Command("next_policy", "Explain the &Next Policy", lambda w: w.player.choose_next(), "F6"),
+        Command("copy_why", "&Copy Why as a Picture", lambda w: w.live.copy_why(), parted=True),
+        Command("animation", "Save an &Animation…", lambda w: w.live.stage.save_animation()),
     ],
     "E&xamples": [],
     "&View": [
