@@ -33,7 +33,13 @@ def game_pulls_chart(game: Game, session: Session) -> Chart:
     keys = [PLAYER_KEY, *map(track_key, session.tracks)]
     pulls = np.array([game.pulls(), *(track.pulls(game.round) for track in session.tracks)])
     names = [str(place + 1) for place in range(len(game.order))]
-    chart = pulls_chart("Where the pulls went", names, keys, pulls[:, game.order])
+    chart = pulls_chart(
+        "Where the pulls went",
+        "How often each machine was pulled",
+        names,
+        keys,
+        pulls[:, game.order],
+    )
     return replace(chart, x=categories("Machine", names))
 
 

@@ -42,7 +42,7 @@ def command(
 
     with progress("Compiling (only the first time)") as show:
         world, policies = experiment.world, experiment.policies
-        loading.load(world, policies, lambda done, of: show(lambda: done / of))
+        loading.load(world, policies, lambda done, of: show(done / of))
     session = Session(experiment)
     if chosen.entry in session.failures:
         raise session.failures[chosen.entry]
@@ -51,7 +51,7 @@ def command(
     with progress("Filming") as show:
         while not film.done:
             film.work(0.1)
-            show(lambda: film.progress)
+            show(film.progress)
     if track.failure and track.end < wanted[-1].round:
         raise track.failure
     film.reel.save(out)
