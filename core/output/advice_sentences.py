@@ -32,10 +32,11 @@ def advice_sentence(advice: Advice) -> str:
         case Outcome.NOT_SIDE_BY_SIDE:
             pair = f"{leader} and {advice.names[verdict.rivals[0]]}"
             event = "took in new users" if advice.by_user else "ran"
-            return (
+            apart = (
                 f"No choice: {pair} never {event} on the same day, so time may explain any gap. "
                 "Run them side by side, or if the days were alike, read the data without dates."
             )
+            return f"{apart} {_if_you_must(advice)}" if advice.beliefs else apart
         case Outcome.NO_VARIATION:
             return "All results are the same so far, so it is too early to say: keep an even split."
         case Outcome.NO_RIVAL:
