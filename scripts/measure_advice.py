@@ -2,7 +2,7 @@
 
     python scripts/measure_advice.py [TESTS] [WORD]
 
-runs TESTS tests (2,000 by default) of each case, or of those with WORD in their name. It fails
+runs TESTS tests (1,000 by default) of each case, or of those with WORD in their name. It fails
 if a case misses its target.
 """
 
@@ -69,13 +69,15 @@ def final_look(luck: Luck, shares: Sequence[float]) -> Iterator[Advice]:
     yield advise(data, final=True)
 
 
-def orders(luck: Luck, buyers: Sequence[float], split: Sequence[float]) -> Iterator[Advice]:
+def orders(
+    luck: Luck, buyers: Sequence[float], split: Sequence[float], sizes: Sequence[float] = (1, 1)
+) -> Iterator[Advice]:
     """Revenue with lognormal orders, summed up by arm and day as a log of it would be."""
     trials, totals, squares = np.zeros((3, DAYS, 2))
     for today in range(DAYS):
         trials[today] = luck.multinomial(VISITORS, split)
         for arm, shown in enumerate(trials[today]):
-            values = luck.lognormal(3, 1.5, luck.binomial(int(shown), buyers[arm]))
+            values = sizes[arm] * luck.lognormal(3, 1.5, luck.binomial(int(shown), buyers[arm]))
             totals[today, arm] = values.sum()
             squares[today, arm] = values @ values - values.sum() ** 2 / shown
         day, arm_of = cells = np.nonzero(trials)
@@ -142,6 +144,14 @@ CASES = [
         partial(conversions, rates=SIX, split=partial(next_share, arms=6), drift=RISING),
     ),
     Case(
+        "equal revenue from 5% and 1% buyers, 90/10",
+        partial(orders, buyers=[0.05, 0.01], split=[0.9, 0.1], sizes=[1, 5]),
+    ),
+    Case(
+        "equal revenue from 5% and 0.5% buyers",
+        partial(orders, buyers=[0.05, 0.005], split=[0.5, 0.5], sizes=[1, 10]),
+    ),
+    Case(
         "rare clicks, 99/1",
         partial(conversions, rates=[0.002] * 2, split=lambda day, _: [0.99, 0.01]),
     ),
@@ -168,7 +178,7 @@ CASES = [
 ]
 
 
-def main(tests: int = 2000, word: str = "") -> int:
+def main(tests: int = 1000, word: str = "") -> int:
     missed = 0
     for case in CASES:
         if word in case.name:

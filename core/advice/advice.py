@@ -191,10 +191,7 @@ def _verdicts(
     leader, rivals = int(order[0]), order[1:]
     # Weights undo a bias only over many rows, and days only a bias of time, so both must agree.
     groupings = [daily] if data.propensity is None else [daily, whole]
-    leads = [
-        Leads.by_cell(cells, leader, data.lower_is_better).summed(cells.by_arm)
-        for cells in groupings
-    ]
+    leads = [Leads.by_cell(cells, leader, data).summed(cells.by_arm) for cells in groupings]
     return (
         judge(leader, rivals, leads, ranked, whole, Bar(len(shown), final=False)),
         judge(leader, rivals, leads, ranked, whole, Bar(len(shown), final=True)),
@@ -212,6 +209,6 @@ def _timeline(data: Observations, daily: Cells, verdict: Verdict) -> Timeline:
         rows = np.flatnonzero(data.arm == arm)
         totals, counts = (sums(data.day[rows], of[rows], days) for of in (data.total, data.trials))
         means[arm] = ratio(totals, counts, np.nan)
-    leads = Leads.by_cell(daily, verdict.leader, data.lower_is_better)
+    leads = Leads.by_cell(daily, verdict.leader, data)
     evidence = {rival: evidence_by_day(daily, leads, rival, days) for rival in followed[1:]}
     return Timeline(data.dates, means, evidence)

@@ -14,10 +14,12 @@ from numpy.typing import NDArray
 from core.advice.cells import ROUNDING, Cells
 from core.advice.units import sums
 from core.basics.arrays import Floats, ratio
+from core.data.observations import Observations
 
 RISK = 0.05
 # The test is keenest for gaps of about 1 / √size standard deviations: a large and a small one.
 MIXTURE_SIZES = (30, 1000)
+MOST_STRETCH = 3  # Without a limit, an arm that pays next to nothing could never be beaten.
 FINAL_Z = 1.959964  # A two-sided test at `RISK`.
 
 
@@ -31,7 +33,7 @@ class Leads:
     own_variance: Floats  # The score's, from each arm's own rewards.
 
     @classmethod
-    def by_cell(cls, cells: Cells, leader: int, lower_is_better: bool) -> "Leads":
+    def by_cell(cls, cells: Cells, leader: int, data: Observations) -> "Leads":
         """The leader against each cell, on that cell's day."""
 
         def leaders(values: Floats) -> Floats:
@@ -39,12 +41,17 @@ class Leads:
 
         trials, mean = leaders(cells.trials), leaders(cells.mean)
         size = trials * cells.trials / (trials + cells.trials)
-        gap = cells.mean - mean if lower_is_better else mean - cells.mean
+        gap = cells.mean - mean if data.lower_is_better else mean - cells.mean
         gap[np.abs(gap) <= ROUNDING * np.abs(mean)] = 0
         squares = leaders(cells.squares) + cells.squares + size * gap**2
         pooled = size * squares / np.maximum(trials + cells.trials - 1, 1)
         error = cells.squares / np.maximum(cells.trials - 1, 1) / cells.trials
-        return cls(size, size * gap, pooled, size**2 * (leaders(error) + error))
+        leaders_error = leaders(error)
+        if not data.is_rate and data.total.min() >= 0:
+            leaders_stretch, rivals_stretch = _stretches(cells, leader)
+            leaders_error *= leaders_stretch[cells.arm] ** 2
+            error *= rivals_stretch[cells.arm] ** 2
+        return cls(size, size * gap, pooled, size**2 * (leaders_error + error))
 
     def summed(self, total: Callable[[Floats], Floats]) -> "Leads":
         terms = (self.size, self.score, self.pooled_variance, self.own_variance)
@@ -76,6 +83,19 @@ class Leads:
             z = plain_z * np.sqrt(1 - prior_share)
             mixtures.append(np.log(4 * prior_share) / 2 + z**2 / 2 + log_ndtr(z))
         return np.asarray(np.logaddexp.reduce(mixtures) - np.log(len(mixtures)))
+
+
+def _stretches(cells: Cells, leader: int) -> tuple[Floats, Floats]:
+    """For each pair, how much larger each arm's rewards would be if it had the pair's mean.
+
+    Amounts such as orders scatter in proportion to their size, so an arm that has missed its
+    large ones by chance understates its noise just when it seems to trail.
+    """
+    trials, totals = cells.arm_trials, cells.by_arm(cells.trials * cells.mean)
+    means = ratio(totals, trials)
+    common = ratio(totals + totals[leader], trials + trials[leader])
+    leaders, rivals = ratio(common, means[leader]), ratio(common, means)
+    return leaders.clip(1, MOST_STRETCH), rivals.clip(1, MOST_STRETCH)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
+from core.advice.cells import Cells
 from core.advice.leads import Leads
+from core.advice.units import Units
 from core.advice.verdict import Outcome
 from core.basics.problems import InputError
 from core.output.advice import advice_grid, advice_record
@@ -151,6 +153,15 @@ def test_an_arm_that_has_not_shown_its_large_orders_does_not_lose():
     advice = advise(rewards(A=np.r_[orders, np.zeros(8910)], B=np.r_[20, 30, np.zeros(498)]))
     assert advice.choice is None
     assert advice.p_best[1] > 0.05
+
+
+def test_a_trailing_arms_noise_is_judged_at_the_pairs_mean():
+    # The pair's mean is 1.9, and B's 1, so B's standard error of 1 counts as 1.9.
+    data = rewards(A=[2] * 900, B=[100] + [0] * 99)
+    cells = Cells.of(Units.of_rows(data), by_day=False)
+    leads = Leads.by_cell(cells, 0, data).summed(cells.by_arm)
+    assert leads.z[1] == pytest.approx(1 / 1.9)
+    assert advise(rewards(A=[0, 40] * 500, B=[30] + [0] * 999)).choice == "A"
 
 
 def test_constant_rewards():
