@@ -35,18 +35,34 @@ def files_in_use(part: QObject | None) -> list[Path]:
 
 def ask_path(parent: QWidget, title: str, pattern: str, suggested: str = "") -> Path | None:
     """A file to open or, given a suggested name, to save."""
-    dialog = QFileDialog(parent, title, str(preferences().value("folder", "")), pattern)
+    dialog = _file_dialog(parent, title, pattern)
     if suggested:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(Path(suggested).suffix)
         dialog.selectFile(suggested)
     else:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    paths = _chosen_in(dialog)
+    return paths[0] if paths else None
+
+
+def ask_paths(parent: QWidget, title: str, pattern: str) -> list[Path]:
+    """Any number of files to open."""
+    dialog = _file_dialog(parent, title, pattern)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    return _chosen_in(dialog)
+
+
+def _file_dialog(parent: QWidget, title: str, pattern: str) -> QFileDialog:
+    return QFileDialog(parent, title, str(preferences().value("folder", "")), pattern)
+
+
+def _chosen_in(dialog: QFileDialog) -> list[Path]:
+    paths = [Path(name) for name in dialog.selectedFiles()] if dialog.exec() else []
     dialog.deleteLater()
-    if path:
-        preferences().setValue("folder", str(path.parent))
-    return path
+    if paths:
+        preferences().setValue("folder", str(paths[0].parent))
+    return paths
 
 
 def file_name(title: str, suffix: str) -> str:

@@ -93,6 +93,7 @@ def answers(monkeypatch):
     """What the user will say to the next modal dialogs: paths, or Save, Discard and Cancel."""
     queue = []
     monkeypatch.setattr(dialogs, "ask_path", lambda *_: queue.pop(0))
+    monkeypatch.setattr(dialogs, "ask_paths", lambda *_: queue.pop(0))
     monkeypatch.setattr(dialogs, "ask_to_save", lambda *_: queue.pop(0))
     monkeypatch.setattr(dialogs, "ask_to_overwrite", lambda *_: queue.pop(0))
     return queue

@@ -157,6 +157,7 @@ def census(user):
 def test_the_monkey_breaks_and_leaks_nothing(user, monkeypatch, tmp_path):
     monkey = Monkey(user, int(os.environ.get("MONKEY_SEED", 1)))
     monkeypatch.setattr(dialogs, "ask_to_save", lambda *_: dialogs.Answer.Discard)
+    monkeypatch.setattr(dialogs, "ask_paths", lambda *_: [])
     monkeypatch.setattr(dialogs, "ask_to_overwrite", lambda *_: dialogs.Answer.Yes)
     monkeypatch.setattr(
         dialogs,
