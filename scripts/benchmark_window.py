@@ -260,7 +260,7 @@ def data() -> None:
         bench = Bench(open_example("five-slots"))
         window = bench.window
         bench.wait(
-            f"million-row {name}: preview", partial(window.importer.open, folder / f"{name}.csv")
+            f"million-row {name}: preview", partial(window.importer.open, [folder / f"{name}.csv"])
         )
         dialog = window.findChild(ImportDialog)
         assert dialog

@@ -1,6 +1,7 @@
 """Where files live, and how they are written safely."""
 
 import errno
+import io
 import os
 import shutil
 import uuid
@@ -14,7 +15,7 @@ import platformdirs
 from core.basics.problems import InputError
 
 # What editors and spreadsheets save. Offered every encoding, short files are guessed wrongly.
-ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252", "cp932"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp932"]
 RESOURCES = Path(__file__).parents[2] / "resources"
 STDOUT, STDERR = 1, 2
 DESCRIPTOR_FOLDERS = (Path("/dev/fd"), Path("/proc/self/fd"))
@@ -44,8 +45,7 @@ def stamp(path: Path | None) -> tuple[int, ...] | None:
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
-def read_text(path: Path, most_bytes: int, *, any_encoding: bool = False) -> str:
-    """TOML and Python files are UTF-8 by definition. Spreadsheets save in `any_encoding`."""
+def read_bytes(path: Path, most_bytes: int) -> bytes:
     try:
         with path.open("rb") as file:
             too_large = os.fstat(file.fileno()).st_size > most_bytes
@@ -54,17 +54,43 @@ def read_text(path: Path, most_bytes: int, *, any_encoding: bool = False) -> str
         raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}") from None
     if too_large or len(content) > most_bytes:
         raise InputError(f"{path.name} is larger than the limit of {most_bytes // 2**20} MB")
-    if any_encoding:
-        from charset_normalizer import from_bytes
+    return content
 
-        if not (readings := from_bytes(content, cp_isolation=ENCODINGS, threshold=10)):
-            raise InputError(f"{path.name} is not a text file. Save it as CSV")
-        # Valid UTF-8 is no accident, however unlike any language its names look.
-        return str(min(readings, key=lambda each: "utf_8" not in each.could_be_from_charset))
+
+def read_text(path: Path, most_bytes: int) -> str:
+    """For TOML and Python files, which are UTF-8 by definition."""
     try:
-        return content.decode("utf-8-sig")
+        return read_bytes(path, most_bytes).decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"{path.name} is not UTF-8 text. Save it again as UTF-8") from None
+
+
+@contextmanager
+def decoding(content: bytes, name: str, encoding: str | None) -> Iterator[io.TextIOWrapper]:
+    """A spreadsheet's text, as a stream. Its encoding is detected, unless one is given."""
+    if encoding is None:
+        import chardet
+
+        encoding = chardet.detect(
+            content,
+            include_encodings=ENCODINGS,
+            max_bytes=len(content) + 1,
+            compat_names=False,
+            prefer_superset=False,
+            no_match_encoding=None,
+        )["encoding"]
+    if encoding is None:
+        raise InputError(
+            f"{name} is not text in a usual encoding. Save it as CSV, or give its encoding"
+        )
+    try:
+        text = io.TextIOWrapper(io.BytesIO(content), encoding, newline="")
+    except (LookupError, ValueError):
+        raise InputError(f'"{encoding}" is not an encoding, such as utf-8 or cp1252') from None
+    try:
+        yield text
+    except UnicodeError:
+        raise InputError(f"{name} is not {encoding} text. Give its encoding (--encoding)") from None
 
 
 @contextmanager

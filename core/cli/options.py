@@ -54,15 +54,6 @@ PolicyFiles = Annotated[
     list[Path] | None,
     Option("--policy-file", metavar="FILE.py", help="Load a policy of your own. Can be repeated."),
 ]
-Data = Annotated[Path, Argument(metavar="DATA.csv", help="A log, a summary or a reward table.")]
-ArmColumn = Annotated[str | None, Option("--arm", metavar="COL", help="The arm's column.")]
-RewardColumn = Annotated[str | None, Option("--reward", metavar="COL", help="In a log.")]
-TrialsColumn = Annotated[str | None, Option("--trials", metavar="COL", help="In a summary.")]
-SuccessesColumn = Annotated[str | None, Option("--successes", metavar="COL", help="In a summary.")]
-FailuresColumn = Annotated[
-    str | None, Option("--failures", metavar="COL", help="In place of --trials.")
-]
-Table = Annotated[bool, Option("--table", help="Read each column as an arm.")]
 Report = Annotated[Path | None, Option(help="Write an HTML report.")]
 
 

@@ -1,1 +1,1 @@
-"""The user's own data, from CSV files."""
+"""The user's own data, from CSV files and workbooks."""

@@ -1,103 +1,172 @@
-"""Turns a sheet's rows into observations."""
+"""Turns the user's files into observations, and a record of how they were read."""
 
-from math import isclose
-from unicodedata import normalize
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
-from core.basics import limits
+from core.basics.arrays import Floats
 from core.basics.problems import InputError
-from core.data.columns import Reading
-from core.data.observations import Observations, from_counts, from_rewards
-from core.data.sheet import AVERAGES, Sheet
+from core.data import totals
+from core.data.codes import read_arms, read_users
+from core.data.dates import Days, holds_dates, read_days
+from core.data.files import joined, open_sheets
+from core.data.measures import Measures, read_measures
+from core.data.numbers import numbers
+from core.data.observations import Codes, Observations, from_counts, from_rewards
+from core.data.options import Options, Role
+from core.data.questions import check_direction, check_one_test
+from core.data.reading import Event, Note, Reading, Shape, TableFile
+from core.data.roles import settle, with_extras
+from core.data.sheet import Sheet
 from core.data.table import table_from
 
 
-def observe(sheet: Sheet, reading: Reading) -> Observations:
-    if reading.arm is None:
-        table = table_from(sheet)
-        arms = np.repeat(np.arange(len(table.names)), table.columns.shape[1])
-        return from_rewards(table.names, arms, table.columns.ravel())
-    if reading.reward is not None:
-        sheet = sheet.without_footer()
-        names, arms = _arms(sheet, reading.arm)
-        return _without_subtotals(from_rewards(names, arms, sheet.numbers(reading.reward)))
-    return _without_subtotals(_summary(sheet, **reading.roles))
+def read_data(paths: Sequence[Path], options: Options) -> tuple[Observations, Reading]:
+    sheet = joined(open_sheets(paths, options.encoding, options.sheets))
+    return read_sheet(sheet, options, paths)
 
 
-def _without_subtotals(data: Observations) -> Observations:
-    """Spreadsheets call them "A Total". One that does not add up is an arm with such a name."""
-    trials, totals = data.by_arm(data.trials), data.by_arm(data.total)
-    by_label = {
-        label.casefold(): arm
-        for arm, name in enumerate(data.names)
-        for label in (f"{name} total", f"total {name}")
-    }
+def read_sheet(
+    sheet: Sheet, options: Options, paths: Sequence[Path] = ()
+) -> tuple[Observations, Reading]:
+    """Raises a `Doubt` where the user must say more. `paths` are the files behind the sheet."""
+    sheet = sheet.filtered(options.where)
+    settled = settle(sheet, options)
+    table_file = None
+    if settled.table:
+        shape = Shape.TABLE
+        sheet, data = _table(sheet, options)
+        if len(paths) == len(sheet.parts) == 1 and not (options.where or options.sheets):
+            table_file = TableFile(paths[0], sheet.parts[0].origin.encoding)
+    else:
+        shape = Shape.LOG if Role.REWARD in settled.columns else Shape.SUMMARY
+        sheet = totals.without_labelled_totals(sheet, settled)
+        check_one_test(sheet, settled)
+        check_direction(sheet, settled)
+        sheet, settled, data = _rows(sheet, settled)
 
-    def is_subtotal(arm: int) -> bool:
-        whole = by_label.get(data.names[arm].casefold())
-        return (
-            whole is not None
-            and trials[arm] in (1, trials[whole])
-            and isclose(totals[arm], totals[whole], rel_tol=1e-4)
+    reading = Reading(
+        name=sheet.name,
+        origins=[part.origin for part in sheet.parts],
+        shape=shape,
+        columns={role: settled.named[role] for role in Role if role in settled.named},
+        where=options.where,
+        running_totals=bool(settled.running_totals),
+        lower_is_better=bool(options.lower_is_better),
+        rows_used=len(sheet),
+        notes=list(sheet.notes),
+        table_file=table_file,
+    )
+    return replace(data, lower_is_better=reading.lower_is_better), reading
+
+
+def _table(sheet: Sheet, options: Options) -> tuple[Sheet, Observations]:
+    not_arms = {sheet.origin_column, *(sheet.column(name).name for name, _ in options.where)}
+    if not (columns := [column for column in sheet.columns if column.name not in not_arms]):
+        raise InputError(f"{sheet.name} has no column of rewards")
+    sheet, table = table_from(replace(sheet, columns=columns))
+    arms = np.repeat(np.arange(len(table.names), dtype=np.int32), len(sheet))
+    return sheet, from_rewards(table.names, arms, table.columns.ravel())
+
+
+def _rows(sheet: Sheet, given: Options) -> tuple[Sheet, Options, Observations]:
+    """A log or a summary. Also the sheet and the options, as they were finally used."""
+    sheet, data = _without_sums(sheet, given)
+    options = with_extras(sheet, given)
+    if Role.USER in options.named:
+        data = replace(data, user=read_users(sheet.column(options.named[Role.USER])))
+    if Role.PROPENSITY in options.named:
+        data = replace(data, propensity=_propensities(sheet, options))
+    if Role.DATE in options.named:
+        sheet, days = _days(sheet, options.named[Role.DATE], asked_for=Role.DATE in given.named)
+        if days:
+            data = replace(data, day=days.day, dates=days.dates)
+        else:
+            options = options.without(Role.DATE)
+    if totals.are_running_totals(sheet, given, data):
+        options = replace(options, running_totals=True)
+        trials, total = totals.increments(sheet, options, data)
+        if data.has_values:
+            added = from_rewards(data.names, data.arm, total)
+        else:
+            added = from_counts(data.names, data.arm, trials, total)
+        data = replace(
+            added, day=data.day, dates=data.dates, user=data.user, propensity=data.propensity
         )
-
-    kept = [arm for arm in range(len(data.names)) if not is_subtotal(arm)]
-    rows = np.isin(data.arm, kept)
-    names, arms = [data.names[arm] for arm in kept], np.searchsorted(kept, data.arm[rows])
-    if data.has_values:
-        return from_rewards(names, arms, data.total[rows])
-    return from_counts(names, arms, data.trials[rows], data.total[rows])
+    if data.is_rate and not data.has_values:
+        sheet = _check_successes(sheet, options, data)
+    return sheet, options, data
 
 
-def _arms(sheet: Sheet, column: int) -> tuple[list[str], NDArray[np.intp]]:
-    """Names that differ only in case, spacing or a full stop are one arm."""
-    cells = sheet.columns[column]
-    names: list[str] = []
-    by_key: dict[str, int] = {}
-    by_cell = {}
-    for cell in dict.fromkeys(cells):
-        name = " ".join(normalize("NFKC", cell).split())
-        if not name or len(name) > 200:
-            raise sheet.refusal(
-                cells.index(cell), column, "is too long for a name" if name else "is empty"
-            )
-        by_cell[cell] = by_key.setdefault(name.casefold().removesuffix("."), len(names))
-        if by_cell[cell] == len(names):
-            names.append(name)
-        if len(names) > limits.ARMS:
-            raise InputError(
-                f'{sheet.name}: "{sheet.header[column]}" has over {limits.ARMS:,} arms, the limit'
-            )
-    return names, np.fromiter(map(by_cell.__getitem__, cells), np.intp, len(cells))
+def _without_sums(sheet: Sheet, options: Options) -> tuple[Sheet, Observations]:
+    """Some sums show only in their numbers, so on finding one the rest are read again."""
+    read, measures = read_measures(sheet, options)
+    column = read.column(options.columns[Role.ARM])
+    sums = None
+    if Role.REWARD not in measures:
+        row = totals.unlabelled_total(read, column, *_trials_and_totals(measures))
+        sums = None if row is None else np.arange(len(read)) == row
+    if sums is None:
+        names, arms, respelt = read_arms(read, column)
+        data = _observations(names, arms, measures)
+        sums = totals.subtotals(data)
+        if sums is None:
+            return read.noting(respelt, Event.NAME_MERGED, column.name), data
+    rows = np.isin(sheet.positions, read.positions[sums])
+    return _without_sums(sheet.skipping(rows, Event.TOTAL_SKIPPED), options)
 
 
-def _summary(
-    sheet: Sheet, arm: int, successes: int, trials: int | None = None, failures: int | None = None
-) -> Observations:
-    sheet = sheet.without({row for row in range(len(sheet.lines)) if sheet.is_totals(row)})
-    if AVERAGES.fullmatch((label := sheet.columns[arm][-1].strip()).lower()):
-        cause = "may sum up the other rows. Remove it if it does, or else move it"
-        raise sheet.refusal(len(sheet.lines) - 1, arm, f'"{label}" {cause}')
-    other = failures if trials is None else trials
-    assert other is not None
-    counts = np.array([sheet.numbers(column, whole=True) for column in (other, successes)])
-    if trials is None:
-        counts[0] += counts[1]
-    for row in {0, len(sheet.lines) - 1} if len(sheet.lines) > 2 else ():
-        label = sheet.columns[arm][row]
-        if (
-            counts[0, row]
-            and (2 * counts[:, row] == counts.sum(axis=1)).all()
-            and sheet.columns[arm].count(label) == 1
-        ):
-            if label.strip():
-                cause = 'is the sum of the other rows. Call it "Total" if it is one, or move it'
-                raise sheet.refusal(row, arm, f'"{label}" {cause}')
-            return _summary(sheet.without({row}), arm, successes, trials, failures)
-    for row in np.flatnonzero(counts[1] > counts[0])[:1]:
-        cause = f"{counts[1, row]:,.0f} successes are more than the {counts[0, row]:,.0f} trials"
-        raise sheet.refusal(row, successes, cause)
-    names, arms = _arms(sheet, arm)
-    return from_counts(names, arms, counts[0], counts[1])
+def _trials_and_totals(measures: Measures) -> tuple[Floats, Floats]:
+    if Role.FAILURES in measures:
+        return measures[Role.SUCCESSES] + measures[Role.FAILURES], measures[Role.SUCCESSES]
+    trials = measures[Role.TRIALS]
+    if Role.RATE in measures:  # Rounded, so that 3.6% of 10,000 is exactly 360.
+        return trials, np.round(trials * measures[Role.RATE], 6)
+    if Role.MEAN in measures:
+        return trials, trials * measures[Role.MEAN]
+    return trials, measures[Role.SUCCESSES]
+
+
+def _observations(names: list[str], arms: Codes, measures: Measures) -> Observations:
+    if Role.REWARD in measures:
+        return from_rewards(names, arms, measures[Role.REWARD])
+    trials, total = _trials_and_totals(measures)
+    if Role.MEAN not in measures:
+        return from_counts(names, arms, trials, total)
+    squares = np.maximum(trials - 1, 0) * measures[Role.SD] ** 2
+    return Observations(names, arms, trials, total, squares, is_rate=False, has_values=False)
+
+
+def _propensities(sheet: Sheet, options: Options) -> Floats:
+    column = sheet.column(options.named[Role.PROPENSITY])
+    if Role.REWARD not in options.columns:
+        raise InputError("A propensity belongs to one pull, so it needs a log, not a summary")
+    values = numbers(sheet, column)
+    for row in np.flatnonzero((values <= 0) | (values > 1))[:1]:
+        cause = f'"{column[row]}" is not a propensity, which is above 0 and at most 1'
+        raise sheet.refusal(row, column.name, cause)
+    return values
+
+
+def _days(sheet: Sheet, name: str, asked_for: bool) -> tuple[Sheet, Days | None]:
+    """A column that was only found by its name may hold weekdays, say, and is then left out."""
+    column = sheet.column(name)
+    if not asked_for and not holds_dates(column):
+        return sheet.with_note(Note(Event.DATES_UNUSED, name)), None
+    days = read_days(sheet, column)
+    return (sheet.with_note(Note(days.assumed, name)) if days.assumed else sheet), days
+
+
+def _check_successes(sheet: Sheet, options: Options, data: Observations) -> Sheet:
+    """A click can come a day after its view, so a row may have more successes than trials."""
+    excess = data.total > data.trials
+    trials, successes = data.by_arm(data.trials), data.by_arm(data.total)
+    name = options.columns.get(Role.SUCCESSES) or options.columns.get(Role.RATE, "")
+    for row in np.flatnonzero(excess & (successes > trials)[data.arm])[:1]:
+        cause = (
+            f"{data.total[row]:,.10g} successes are more than the {data.trials[row]:,.0f} trials"
+        )
+        raise sheet.refusal(row, name, cause)
+    return sheet.noting(excess, Event.EXCESS_KEPT, name)

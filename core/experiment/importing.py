@@ -9,6 +9,7 @@ from core.basics.arrays import Floats, ratio
 from core.basics.formatting import counted
 from core.basics.problems import InputError
 from core.data.observations import Observations
+from core.data.reading import TableFile
 from core.experiment.model import Document
 from core.experiment.schema import FORMAT
 from core.maths.estimates import Estimates
@@ -23,7 +24,7 @@ def imported(
     data: Observations,
     estimates: Estimates,
     *,
-    table: Path | None = None,
+    table: TableFile | None = None,
     fixed: bool = False,
     history: bool = False,
 ) -> Document:
@@ -40,7 +41,7 @@ def imported(
         notes.append(f"Lower is better in the data, so {turn}.")
     if table and not (fixed or history):
         notes.append("Each round pays what its row of the table says.")
-        world: Document = {"table": {"file": table.absolute().as_posix()}}
+        world: Document = {"table": _table_entry(table)}
     else:
         if data.is_rate:
             arms, how = _rate_arms(estimates, fixed, history)
@@ -53,6 +54,14 @@ def imported(
     policies = [{"kind": kind} for kind in ("round-robin", *learners)]
     heading = {"format": FORMAT, "title": Path(name).stem[:200], "notes": " ".join(notes)}
     return heading | world | {"policies": policies}
+
+
+def _table_entry(table: TableFile) -> Document:
+    entry: Document = {"file": table.path.absolute().as_posix()}
+    if table.encoding:
+        # UTF-8 reads ASCII alike, and still reads the file once an accent is added.
+        entry["encoding"] = "utf-8" if table.encoding == "ascii" else table.encoding
+    return entry
 
 
 def _turned_over(data: Observations, estimates: Estimates) -> tuple[Observations, Estimates]:

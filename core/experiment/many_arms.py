@@ -4,7 +4,7 @@ import numpy as np
 
 from core.basics import limits
 from core.basics.problems import InputError
-from core.data.sheet import pasted_rows
+from core.data.pasted import pasted_rows
 from core.experiment.editing import arm_of_kind
 from core.experiment.model import Document
 from core.maths.parameters import parameters_of

@@ -60,7 +60,10 @@ ARM = Shape(
 # Sources of rewards
 
 TABLE = Shape(
-    {"file": Text("", "A CSV file with a column for each arm", longest=4096)},
+    {
+        "file": Text("", "A CSV file with a column for each arm", longest=4096),
+        "encoding": Text("", "The encoding of the file, which is otherwise detected", longest=40),
+    },
     required=("file",),
 )
 

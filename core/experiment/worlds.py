@@ -56,7 +56,7 @@ def _read_table_world(top: Entry, common: Common) -> World | None:
     if not top.sound:
         return None
     try:
-        table = read_table(common.folder / values["file"])
+        table = read_table(common.folder / values["file"], values["encoding"] or None)
     except InputError as error:
         entry.complain(str(error), "file")
         return None

@@ -1,9 +1,8 @@
 """Advice on the user's data, and an experiment that imitates it."""
 
-from pathlib import Path
-
 from core.advice.advice import Advice, advise
 from core.data.observations import Observations
+from core.data.reading import TableFile
 from core.experiment.importing import imported
 from core.experiment.model import Document
 
@@ -15,7 +14,7 @@ def experiment_from(
     data: Observations,
     advice: Advice,
     *,
-    table: Path | None = None,
+    table: TableFile | None = None,
     fixed: bool = False,
     history: bool = False,
 ) -> Document:

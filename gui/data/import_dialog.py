@@ -1,70 +1,64 @@
-"""A preview of the data, in which the user confirms what its columns mean."""
+"""A preview of the data, in which the user confirms how to read it."""
 
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
-from core.basics.formatting import counted, shortened
-from core.data.columns import KNOWN_SHAPES, SHAPES, Reading
+from core.basics.formatting import listed, more
+from core.basics.problems import explain
+from core.basics.storage import ENCODINGS
+from core.data.files import open_sheets
 from core.data.observations import Observations
-from core.data.reader import observe
+from core.data.options import Options
+from core.data.reader import read_sheet
+from core.data.reading import Reading
 from core.data.sheet import Sheet
-from core.experiment.files import Source
-from core.output.advice import advice_grid
+from core.output.reading import preview_grid, reading_details, totals_grid
 from core.output.tables import Grid
-from core.studies.advice import Advice, advise, experiment_from
+from core.studies.reading import Proposal, propose
 from gui.background import Background
+from gui.data.reading_form import ReadingForm
 from gui.widgets.controls import Select, button, check_box, column, frame, label, row, show_text
 from gui.widgets.table import Table
 
-PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 60
+MOST_DETAILS = 6
 
 
-def _advice(sheet: Sheet, reading: Reading) -> tuple[Observations, Advice, Grid]:
-    data = observe(sheet, reading)
-    advice = advise(data)
-    return data, advice, advice_grid(advice).only(["arm", "trials", "mean"])
+@dataclass(frozen=True)
+class Confirmed:
+    data: Observations
+    reading: Reading
+    fixed: bool
+    history: bool
+
+
+def _read(sheet: Sheet, options: Options, paths: list[Path]) -> tuple[Observations, Reading, Grid]:
+    data, reading = read_sheet(sheet, options, paths)
+    return data, reading, totals_grid(data)
 
 
 class ImportDialog(QDialog):
-    confirmed = Signal(object, object)  # The experiment's source, and the advice.
+    confirmed = Signal(Confirmed)
 
-    def __init__(
-        self, parent: QWidget, sheet: Sheet, readings: list[Reading], path: Path | None
-    ) -> None:
+    def __init__(self, parent: QWidget, sheets: list[Sheet], paths: list[Path]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Import data")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.sheet, self.path = sheet, path
-        self.advice: Advice | None = None
+        self.sheets, self.paths = sheets, paths
+        self.sheet: Sheet | None = None
+        self.answer: tuple[Observations, Reading] | None = None
         self.worker = Background(self)
         self.worker.failed.connect(self._refuse)
 
-        preview = Table("The first rows", sortable=True)
-        names = [name or "(unnamed)" for name in sheet.header]
-        cells = (
-            [shortened(cell, 30) for cell in cells[:PREVIEW_ROWS]]
-            for cells in sheet.columns[:PREVIEW_COLUMNS]
-        )
-        preview.show_grid(
-            Grid(names[:PREVIEW_COLUMNS], list(zip(*cells, strict=True))),
-            titles=names[:PREVIEW_COLUMNS],
-        )
-        self.shape = Select("This file is", list(SHAPES.values()), self._read)
-        self.roles = {role: Select(role.title(), chosen=self._read) for role in vars(Reading())}
-        self.form = QFormLayout()
-        for select in (self.shape, *self.roles.values()):
-            self.form.addRow(label(select.accessibleName(), "muted"), select)
-        guess = readings[0] if readings else Reading(0, len(names) - 1)
-        self.shape.setCurrentIndex(list(SHAPES).index(tuple(guess.roles)))
-        for place, (role, select) in enumerate(self.roles.items()):
-            select.set_options(names)
-            index = getattr(guess, role)
-            select.setCurrentIndex(
-                min(max(place - 1, place > 0), len(names) - 1) if index is None else index
-            )
+        self.form = ReadingForm(self._read)
+        self.preview = Table("The first rows", sortable=True)
+        self.doubt = label(role="notice", wrap=True)
+        self.problem = label(role="problem", wrap=True)
+        self.found = Table("The arms that this gives")
+        self.details = label(role="muted", wrap=True)
         self.fixed = check_box(
             "Take the observed rates as the truth",
             "Otherwise each run draws its rates from what the data allows",
@@ -72,72 +66,107 @@ class ImportDialog(QDialog):
         self.history = check_box(
             "Let the policies start from these counts", "Adds the counts as each arm's history"
         )
-        several = "The columns can be read in several ways. Check this guess."
-        unknown = f"The columns fit no known shape. {KNOWN_SHAPES}"
-        doubt = label(several if readings else unknown, "notice", wrap=True)
-        doubt.setVisible(len(readings) != 1)
-        self.problem = label(role="problem", wrap=True)
-        self.found = Table("The arms that this gives")
         self.import_button = button(
             "Import", "Make an experiment from this data", self._confirm, "primary"
         )
+        self._lay_out(self._source_choosers())
+        self._open()
 
-        choices = column(self.form, self.fixed, self.history, None)
-        result = frame(column(self.problem, self.found, margin=4, grow=self.found), "card")
-        title = label(f"{sheet.name}: {counted(len(sheet.lines), 'row')}", "title")
-        buttons = row(None, button("Cancel", "Import nothing", self.close), self.import_button)
-        top = frame(column(preview, margin=4), "card")
-        self.setLayout(
-            column(
-                title,
-                top,
-                doubt,
-                row(choices, result, spacing=14),
-                buttons,
-                spacing=10,
-                margin=14,
-                grow=top,
-            )
+    def _source_choosers(self) -> list[Select]:
+        origins = [sheet.parts[0].origin for sheet in self.sheets]
+        names = list(dict.fromkeys(origin.sheet for origin in origins if origin.sheet))
+        self.sheet_choice = Select("Sheet", ["All sheets", *names], self._open)
+        self.encoding = Select("Encoding", ["Automatic", *ENCODINGS], self._open)
+        useful = {
+            self.sheet_choice: len(names) > 1,
+            self.encoding: any(origin.encoding for origin in origins),
+        }
+        return [select for select in useful if useful[select]]
+
+    def _lay_out(self, source_choosers: list[Select]) -> None:
+        for place, select in enumerate(source_choosers):
+            self.form.rows_form.insertRow(place, label(select.accessibleName(), "muted"), select)
+        title = label(
+            listed(list(dict.fromkeys(sheet.name for sheet in self.sheets))), "title", wrap=True
         )
-        self.resize(820, 560)
-        self._read()
+        top = frame(column(self.preview, margin=4), "card")
+        result = frame(
+            column(self.problem, self.found, self.details, margin=6, grow=self.found), "card"
+        )
+        result.setMinimumSize(300, 230)
+        forms = (column(form, None) for form in (self.form.roles_form, self.form.rows_form))
+        middle = frame(row(*forms, result, spacing=16, grow=result))
+        cancel = button("Cancel", "Import nothing", self.close)
+        buttons = row(self.fixed, self.history, None, cancel, self.import_button, spacing=10)
+        self.setLayout(
+            column(title, top, self.doubt, middle, buttons, spacing=10, margin=14, grow=top)
+        )
+        self.resize(1000, 600)
 
     @property
-    def reading(self) -> Reading:
-        roles = list(SHAPES)[self.shape.currentIndex()]
-        return Reading(**{role: self.roles[role].currentIndex() for role in roles})
+    def _source_options(self) -> Options:
+        sheets = (self.sheet_choice.currentText(),) if self.sheet_choice.currentIndex() else ()
+        encoding = self.encoding.currentText() if self.encoding.currentIndex() else None
+        return Options(sheets=sheets, encoding=encoding)
+
+    def _open(self) -> None:
+        source, sheets, paths = self._source_options, self.sheets, self.paths
+
+        def work() -> Proposal:
+            if source.sheets or source.encoding:
+                return propose(open_sheets(paths, source.encoding, source.sheets))
+            return propose(sheets)
+
+        self.sheet = None
+        self._wait()
+        self.doubt.hide()
+        self.worker.start(work, self._show_proposal)
+
+    def _show_proposal(self, proposal: Proposal) -> None:
+        self.sheet = proposal.sheet
+        grid = preview_grid(proposal.sheet)
+        self.preview.show_grid(grid, titles=grid.header)
+        if proposal.doubt:
+            check = " Check this guess." if proposal.doubt.answers else ""
+            show_text(self.doubt, f"{explain(proposal.doubt)}.{check}")
+        self.form.show_sheet(proposal.sheet, proposal.options)
 
     def _read(self) -> None:
-        chosen = self.reading.roles
-        for role, select in self.roles.items():
-            self.form.setRowVisible(select, role in chosen)
-        self.import_button.setEnabled(False)
-        if len(set(chosen.values())) < len(chosen):
+        if self.sheet is None:
+            return
+        self._wait()
+        if unchosen := self.form.unchosen:
             self.worker.drop()
-            self._refuse("Choose a different column for each.")
-        else:
-            self.worker.start(partial(_advice, self.sheet, self.reading), self._show)
+            self._refuse(f"Choose a column for the {listed(list(unchosen))}.")
+            return
+        options = replace(self.form.options, sheets=self._source_options.sheets)
+        self.worker.start(partial(_read, self.sheet, options, self.paths), self._show)
+
+    def _wait(self) -> None:
+        self.answer = None
+        self.import_button.setEnabled(False)
+        show_text(self.details, "Reading…")
 
     def _refuse(self, cause: str) -> None:
         show_text(self.problem, cause)
         self.found.hide()
+        self.details.hide()
 
-    def _show(self, answer: tuple[Observations, Advice, Grid]) -> None:
-        self.data, self.advice, grid = answer
+    def _show(self, answer: tuple[Observations, Reading, Grid]) -> None:
+        data, reading, grid = answer
+        self.answer = data, reading
         self.problem.hide()
         self.found.show()
         self.found.show_grid(grid)
-        self.fixed.setEnabled(self.advice.is_rate)
+        details = reading_details(reading)
+        if len(details) > MOST_DETAILS:
+            details[MOST_DETAILS:] = [more(len(details) - MOST_DETAILS)]
+        show_text(self.details, "\n".join(details))
+        self.fixed.setEnabled(data.is_rate)
         self.import_button.setEnabled(True)
 
     def _confirm(self) -> None:
-        if not self.advice:
-            return
-        fixed, history = self.fixed.isChecked() and self.advice.is_rate, self.history.isChecked()
-        table = self.path if self.reading.shape == "table" else None
-        document = experiment_from(
-            self.sheet.name, self.data, self.advice, table=table, fixed=fixed, history=history
-        )
-        self.confirmed.emit(
-            Source(document, also_read=(self.path,) if self.path else ()), self.advice
-        )
+        if self.answer:
+            data, reading = self.answer
+            fixed = self.fixed.isChecked() and data.is_rate
+            self.confirmed.emit(Confirmed(data, reading, fixed, self.history.isChecked()))

@@ -1,4 +1,4 @@
-"""Brings data in from a file or the clipboard, and then gives advice on it."""
+"""Brings data in from files or the clipboard, and then gives advice on it."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -7,16 +7,33 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QWidget
 
-from core.data.columns import Reading, readings
-from core.data.sheet import Sheet, parse_sheet, read_sheet
+from core.data.delimited import parse_sheet
+from core.data.files import open_sheets
+from core.data.sheet import Sheet
 from core.experiment.files import Source
-from core.studies.advice import Advice
+from core.studies.advice import Advice, advise, experiment_from
 from gui.background import Background
 from gui.data.advice_window import show_advice
-from gui.data.import_dialog import ImportDialog
+from gui.data.import_dialog import Confirmed, ImportDialog
 from gui.shell import dialogs
 from gui.shell.files import Files, checked
 from gui.widgets.banner import Banner
+
+DATA_FILES = "Data (*.csv *.tsv *.txt *.xlsx *.xlsm *.xlsb *.xls *.ods);;All files (*)"
+
+
+def _imported(confirmed: Confirmed, paths: list[Path]) -> tuple[Source, Advice]:
+    data, reading = confirmed.data, confirmed.reading
+    advice = advise(data)
+    document = experiment_from(
+        reading.name,
+        data,
+        advice,
+        table=reading.table_file,
+        fixed=confirmed.fixed,
+        history=confirmed.history,
+    )
+    return checked(Source(document, also_read=tuple(paths))), advice
 
 
 class Importer(QObject):
@@ -30,36 +47,35 @@ class Importer(QObject):
         self.reader.failed.connect(banner.warn)
 
     def ask(self) -> None:
-        if path := dialogs.ask_path(
-            self.window, "Import data", "Data (*.csv *.tsv *.txt);;All files (*)"
-        ):
-            self.open(path)
+        if paths := dialogs.ask_paths(self.window, "Import data", DATA_FILES):
+            self.open(paths)
 
-    def open(self, path: Path) -> None:
-        self._read(lambda: read_sheet(path), path)
+    def open(self, paths: list[Path]) -> None:
+        self._read(lambda: open_sheets(paths), paths)
 
     def paste(self) -> None:
         text = QGuiApplication.clipboard().text()
-        self._read(lambda: parse_sheet(text, "Pasted data"), None)
+        self._read(lambda: [parse_sheet(text, "Pasted data")], [])
 
-    def _read(self, read: Callable[[], Sheet], path: Path | None) -> None:
-        def preview(answer: tuple[Sheet, list[Reading]]) -> None:
+    def _read(self, read: Callable[[], list[Sheet]], paths: list[Path]) -> None:
+        def preview(sheets: list[Sheet]) -> None:
             self.banner.hide()
-            dialog = ImportDialog(self.window, *answer, path)
-            dialog.confirmed.connect(lambda source, advice: self._adopt(dialog, source, advice))
+            dialog = ImportDialog(self.window, sheets, paths)
+            dialog.confirmed.connect(lambda confirmed: self._adopt(dialog, confirmed, paths))
             dialog.open()
 
         self.banner.say("Reading the data…", {"Cancel": self.reader.drop})
-        self.reader.start(lambda: (sheet := read(), readings(sheet)), preview)
+        self.reader.start(read, preview)
 
-    def _adopt(self, dialog: QDialog, source: Source, advice: Advice) -> None:
-        def adopt(source: Source) -> None:
+    def _adopt(self, dialog: QDialog, confirmed: Confirmed, paths: list[Path]) -> None:
+        def adopt(answer: tuple[Source, Advice]) -> None:
+            source, advice = answer
             if self.files.replace_with(source, unsaved=True):
                 self.advice = advice
                 self.show_advice()
 
         dialog.close()
-        self.reader.start(lambda: checked(source), adopt)
+        self.reader.start(lambda: _imported(confirmed, paths), adopt)
 
     def show_advice(self) -> None:
         if not (advice := self.advice):

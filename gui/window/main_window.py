@@ -202,11 +202,11 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        path = Path(next(u.toLocalFile() for u in event.mimeData().urls() if u.isLocalFile()))
-        if path.suffix.lower() == ".toml":
-            self.files.open(path)
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        if paths[0].suffix.lower() == ".toml":
+            self.files.open(paths[0])
         else:
-            self.importer.open(path)
+            self.importer.open(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.files.may_discard():

@@ -1,23 +1,11 @@
 import pytest
 
 from core.basics.problems import InputError
-from core.data import columns
-from core.data.reader import observe
-from core.data.sheet import parse_sheet
-from core.data.tallies import tallies
+from tests.core.data.files import counts
 
 SUMMARY = "Variant,Visitors,Conversions\nOld,1000,30\nRed,1000,33\nNew,1000,36\n"
 COUNTS = [("Old", 1000, 30), ("Red", 1000, 33), ("New", 1000, 36)]
 LOG = "user_id,group,converted\n1,A,0\n2,B,1\n3,A,1\n4,B,1\n5,A,0\n6,B,0\n"
-
-
-def arms_of(text, **named):
-    sheet = parse_sheet(text, "data.csv")
-    return tallies(observe(sheet, columns.choose(sheet, named)))
-
-
-def counts(text, **named):
-    return [(arm.name, arm.trials, arm.total) for arm in arms_of(text, **named)]
 
 
 @pytest.mark.parametrize(
@@ -96,21 +84,19 @@ def test_numbered_arms_revenue_and_tables():
         ("A,yes\nB,no\nA,no\nB,yes\nA,yes\n", "the first row holds data"),
         (SUMMARY + "Average,1000,33\n", 'row 5, column "Variant": "Average" may sum up'),
         (SUMMARY.replace("Conversions", "Revenue"), "sums of money will not do"),
-        ("arm,visitors,conversion rate (%)\nA,1000,3\nB,1000,4\n", "rates and sums"),
-        ("day,A visits,A clicks,B visits,B clicks\n1,90,3,80,4\n2,70,1,60,5\n", "no known shape"),
         (
             "arm,x,y\nA,60,40\nB,52,48\n",
-            "--trials x --successes y\n  --arm arm --successes y --failures x",
+            "which columns count trials, successes or failures",
         ),
         (
             "arm,sessions,converted\nA,3,1\nA,1,0\nB,2,0\nB,5,1\n",
-            "--reward converted\n  --arm arm --trials sessions --successes converted",
+            "could be rewards, or a summary",
         ),
-        ("user_id,revenue\n1,0\n2,12.5\n3,7\n", "fit no known shape"),
-        ("name,colour\nA,x\nB,y\n", "fit no known shape"),
+        ("user_id,revenue\n1,0\n2,12.5\n3,7\n", "no arm column"),
+        ("name,colour\nA,x\nB,y\n", "no column holds rewards"),
         (
             "g,day1,day7\nA,1,0\nA,0,1\nB,1,1\nB,0,0\n".replace("day", "kept"),
-            "--arm g --reward kept1\n  --arm g --reward kept7",
+            'the reward could be "kept1" or "kept7"',
         ),
     ],
 )

@@ -14,10 +14,10 @@ from tests.helpers import document
 
 def test_import_advise_plan_and_save(user, window, answers, tmp_path):
     (path := tmp_path / "spring.csv").write_text(SUMMARY)
-    answers.append(path)
+    answers.append([path])
     user.do("import")
     dialog = window.findChild(ImportDialog)
-    assert dialog.found.contents.grid.rows[2] == ["New", 1000, 0.036]
+    assert dialog.found.contents.grid.rows[2] == ["New", 1000, 36, 0.036]
     user.click(dialog.import_button)
     assert any(each.text().startswith("Keep testing: New") for each in window.findChildren(QLabel))
     assert window.player.session.world.names == ["Old", "Red", "New"]
@@ -41,8 +41,8 @@ def test_pasted_columns_can_be_corrected(user, window):
     dialog = window.findChild(ImportDialog)
     assert 'row 3, column "kept1": is empty' in dialog.problem.text()
     assert not dialog.import_button.isEnabled()
-    user.select(dialog.roles["reward"], "kept7")
-    assert dialog.found.contents.grid.rows == [["A", 2, 0.5], ["B", 2, 0]]
+    user.select(dialog.form.roles["reward"], "kept7")
+    assert dialog.found.contents.grid.rows == [["A", 2, 1, 0.5], ["B", 2, 0, 0]]
 
 
 def test_typed_rates_and_a_mistake(user, window):

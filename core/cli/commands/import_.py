@@ -6,28 +6,17 @@ from typing import Annotated
 from typer import Option
 
 from core.basics.problems import InputError
-from core.cli.options import (
-    ArmColumn,
-    Data,
-    FailuresColumn,
-    RewardColumn,
-    SuccessesColumn,
-    Table,
-    TrialsColumn,
-)
+from core.cli.reading import DataFiles, read_files, with_reading_options
+from core.data.options import Options
 
 HELP_ORDER = 50
 
 
+@with_reading_options
 def command(
-    data: Data,
+    files: DataFiles,
     out: Annotated[Path, Option("-o", "--out", metavar="FILE", help="The experiment to write.")],
-    arm: ArmColumn = None,
-    reward: RewardColumn = None,
-    trials: TrialsColumn = None,
-    successes: SuccessesColumn = None,
-    failures: FailuresColumn = None,
-    table: Table = False,
+    options: Options,
     fixed: Annotated[bool, Option("--fixed", help="Take the observed rates as the truth.")] = False,
     history: Annotated[bool, Option("--history", help="Let policies start from the data.")] = False,
     force: Annotated[bool, Option("--force", help="Replace FILE if it exists.")] = False,
@@ -36,26 +25,23 @@ def command(
     from core.basics.storage import check_writable
     from core.cli.advice import print_advice
     from core.cli.terminal import say
-    from core.data import columns
-    from core.data.reader import observe
-    from core.data.sheet import read_sheet
     from core.experiment.files import Source, save
+    from core.output.reading import reading_lines
     from core.studies.advice import advise, experiment_from
 
-    named = {"arm": arm, "reward": reward}
-    named |= {"trials": trials, "successes": successes, "failures": failures}
-    check_writable([out], [data])
+    check_writable([out], files)
     if out.is_file() and out.stat().st_size and not force:
         raise InputError(f"{out} already exists. Choose another name, or add --force to replace it")
-    sheet = read_sheet(data)
-    reading = columns.choose(sheet, named, table)
-    observations = observe(sheet, reading)
-    advice = advise(observations)
-    file = data if reading.shape == "table" else None
+    flags = {"--fixed": fixed, "--history": history, "--force": force}
+    typed = ["import", *map(str, files), "-o", str(out), *(flag for flag in flags if flags[flag])]
+    data, reading = read_files(files, options, typed)
+    advice = advise(data)
     source = Source(
-        experiment_from(data.name, observations, advice, table=file, fixed=fixed, history=history)
+        experiment_from(
+            reading.name, data, advice, table=reading.table_file, fixed=fixed, history=history
+        )
     )
     source.experiment()
     save(source, out)
-    say(f"Read {data.name} as a {reading.shape} ({reading.options(sheet)}), and wrote {out}.\n")
+    say("\n".join([*reading_lines(reading), f"Wrote {out}.\n"]))
     print_advice(advice)

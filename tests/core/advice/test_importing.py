@@ -45,7 +45,11 @@ def test_a_table_is_replayed_from_beside_its_experiment(cli, tmp_path):
 
 def test_a_tables_rates_are_drawn_with_the_same_prior(tmp_path):
     (tmp_path / "ads.csv").write_text("A,B\n1,0\n1,0\n0,0\n0,0\n")
-    document = {"format": 1, "table": {"file": "ads.csv"}, "policies": [{"kind": "thompson"}]}
+    document = {
+        "format": 1,
+        "table": {"file": "ads.csv", "encoding": "utf-8"},
+        "policies": [{"kind": "thompson"}],
+    }
     rates = Source(document, tmp_path / "ads.toml").experiment().world.conversion_rates()
     assert [dict(rate.values) for rate in rates] == [{"a": 3, "b": 5}, {"a": 1, "b": 7}]
 

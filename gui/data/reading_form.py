@@ -1,0 +1,147 @@
+"""Choosers for the role of each column, and for which rows count."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QWidget
+
+from core.data.options import EXTRAS, LOG, OFF, SUMMARIES, Blank, Options, Role
+from core.data.sheet import Sheet
+from core.output.reading import UNNAMED
+from gui.widgets.controls import Select, label
+
+SHAPES: dict[tuple[Role, ...], str] = {
+    LOG: "A log: a row for each pull",
+    **dict(
+        zip(
+            SUMMARIES,
+            (
+                "A summary: trials and successes",
+                "A summary: successes and failures",
+                "A summary: trials and a rate",
+                "A summary: trials, mean and SD",
+            ),
+            strict=True,
+        )
+    ),
+    (): "A reward table: a column for each arm",
+}
+# In each of these, the first entry leaves it to the reader, which asks if it is in doubt.
+DIRECTIONS = {"Automatic": None, "Higher": False, "Lower": True}
+RUNNING_TOTALS = {"Automatic": None, "Running totals": True, "Separate for each row": False}
+BLANKS = {"Automatic": None, "Count as 0": Blank.ZERO, "Skip the row": Blank.SKIP}
+MOST_FILTERS = 4
+
+
+def add_row(form: QFormLayout, title: str, field: QWidget) -> None:
+    form.addRow(label(title, "muted"), field)
+
+
+class Filter(QWidget):
+    """Keeps the rows that have one value in one column."""
+
+    def __init__(self, number: int, changed: Callable[[], None]) -> None:
+        super().__init__()
+        self.sheet: Sheet | None = None
+        self.changed = changed
+        self.column = Select(f"Column of filter {number}", chosen=self._offer_values)
+        self.value = Select(f"Value of filter {number}", chosen=changed)
+        self.value.setEditable(True)  # A long file has more values than are offered.
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.column, 1)
+        layout.addWidget(self.value, 1)
+
+    def show_sheet(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.column.set_options(["(all rows)", *(name or UNNAMED for name in sheet.header)])
+        self.column.setCurrentIndex(0)
+        self.value.hide()
+
+    @property
+    def condition(self) -> tuple[str, str] | None:
+        if not self.sheet or self.column.currentIndex() < 1:
+            return None
+        return self.sheet.header[self.column.currentIndex() - 1], self.value.currentText()
+
+    def _offer_values(self) -> None:
+        index = self.column.currentIndex() - 1
+        if self.sheet and index >= 0:
+            self.value.set_options(self.sheet.columns[index].some_values())
+        self.value.setVisible(index >= 0)
+        self.changed()
+
+
+class ReadingForm:
+    """`roles_form` says what the columns mean, and `rows_form` how to take the rows."""
+
+    def __init__(self, changed: Callable[[], None]) -> None:
+        self.changed = changed
+        self.header: list[str] = []
+        self.shape = Select("This file is", list(SHAPES.values()), self._change)
+        self.roles = {
+            role: Select("SD" if role is Role.SD else role.title(), chosen=self._change)
+            for role in Role
+        }
+        self.roles_form = QFormLayout()
+        for select in (self.shape, *self.roles.values()):
+            add_row(self.roles_form, select.accessibleName(), select)
+
+        self.direction = Select("Better is", list(DIRECTIONS), self._change)
+        self.running = Select("Numbers are", list(RUNNING_TOTALS), self._change)
+        self.blank = Select("Empty cells", list(BLANKS), self._change)
+        self.filters = [Filter(number + 1, self._change) for number in range(MOST_FILTERS)]
+        self.rows_form = QFormLayout()
+        for select in (self.direction, self.running, self.blank):
+            add_row(self.rows_form, select.accessibleName(), select)
+        for each in self.filters:
+            add_row(self.rows_form, "Only where", each)
+
+    def show_sheet(self, sheet: Sheet, proposed: Options) -> None:
+        self.header = sheet.header
+        names = [name or UNNAMED for name in self.header]
+        for role, select in self.roles.items():
+            select.set_options(["(none)" if role in EXTRAS else "(choose)", *names])
+            name = proposed.columns.get(role)
+            select.setCurrentIndex(0 if name is None else self.header.index(name) + 1)
+        fitting = (shape for shape in SHAPES if shape and proposed.columns.keys() >= set(shape))
+        shape = () if proposed.table else next(fitting, LOG)
+        self.shape.setCurrentIndex(list(SHAPES).index(shape))
+        for each in self.filters:
+            each.show_sheet(sheet)
+        self._change()
+
+    @property
+    def unchosen(self) -> list[Role]:
+        """The roles that must have a column, and have none yet."""
+        needed = [role for role in self._roles_in_use() if role not in EXTRAS]
+        return [role for role in needed if self.roles[role].currentIndex() < 1]
+
+    @property
+    def options(self) -> Options:
+        roles, choices = self._roles_in_use(), [OFF, *self.header]
+        return Options(
+            columns={role: choices[self.roles[role].currentIndex()] for role in roles},
+            table=not roles,
+            where=tuple(each.condition for each in self.filters if each.condition),
+            running_totals=RUNNING_TOTALS[self.running.currentText()] if roles else None,
+            blank=BLANKS[self.blank.currentText()] if roles else None,
+            lower_is_better=DIRECTIONS[self.direction.currentText()],
+        )
+
+    def _roles_in_use(self) -> list[Role]:
+        shape = list(SHAPES)[self.shape.currentIndex()]
+        if not shape:
+            return []
+        extras = EXTRAS if shape == LOG else (Role.DATE, Role.USER)
+        return [Role.ARM, *shape, *extras]
+
+    def _change(self) -> None:
+        roles = self._roles_in_use()
+        for role, select in self.roles.items():
+            self.roles_form.setRowVisible(select, role in roles)
+        for select in (self.running, self.blank):
+            self.rows_form.setRowVisible(select, bool(roles))
+        spare = next((each for each in self.filters if not each.condition), None)
+        for each in self.filters:
+            self.rows_form.setRowVisible(each, each is spare or bool(each.condition))
+        self.changed()
