@@ -1,6 +1,7 @@
 """What the user's data says about each arm, and how that came about day by day."""
 
 from collections.abc import Callable
+from datetime import date
 from math import ceil, floor, log, log10
 
 import numpy as np
@@ -21,6 +22,7 @@ from core.charts.chart import (
     nearest,
     spanning,
 )
+from core.data.dates import day_number
 from core.maths.posteriors import Beliefs
 
 MOST_DOTTED_DAYS = 60
@@ -90,7 +92,7 @@ def _daily_chart(
 ) -> Chart:
     """A line for each arm in `series`, and one across at the value that is `enough`."""
     dates, arms = timeline.dates, sorted(series)
-    x = categories("Date", [f"{date.day} {date:%b}" for date in dates])
+    x = categories("Date", [_day_label(day) for day in dates])
     days = np.arange(len(dates))
     marks: list[Mark] = [Line(days, series[arm], ("arm", arm)) for arm in arms]
     if len(days) <= MOST_DOTTED_DAYS:
@@ -102,8 +104,14 @@ def _daily_chart(
 
     def describe(position: float, _: float) -> Readout:
         day = nearest(position, len(dates))
-        lines: Readout = [(None, dates[day].isoformat())]
+        lines: Readout = [(None, _day_label(dates[day], in_full=True))]
         lines += [(("arm", arm), f"{advice.names[arm]}: {text(series[arm][day])}") for arm in arms]
         return lines
 
     return Chart(title, x, y, marks, notes=notes, describe=describe)
+
+
+def _day_label(day: date, in_full: bool = False) -> str:
+    if (number := day_number(day)) is not None:
+        return f"Day {number}"
+    return day.isoformat() if in_full else f"{day.day} {day:%b}"
