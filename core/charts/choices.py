@@ -64,7 +64,8 @@ def choices_chart(session: Session, chosen: Track | None, part: Axis | None = No
     marks: list[Mark] = [Cells(grid.reshape(-1, columns), inks, Span(start, stop))]
     if part and stop - start <= SINGLE_ROUNDS:
         marks.append(upright(np.arange(start, stop), y.low, y.high, "card", "thin"))
-    marks += change_marks(session.world, x, y)
+    if session.show_truth:
+        marks += change_marks(session.world, x, y)
     if session.cursor:
         marks.append(upright(session.cursor, y.low, y.high, "text", "solid"))
 

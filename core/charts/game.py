@@ -43,9 +43,9 @@ def game_pulls_chart(game: Game, session: Session) -> Chart:
     return replace(chart, x=categories("Machine", names))
 
 
-def game_scene(game: Game, session: Session, caption: Caption, show_truth: bool) -> Scene:
+def game_scene(game: Game, session: Session, caption: Caption) -> Scene:
     """Nothing tells the arms apart until the game is over: even the colours go by place."""
-    order, revealed = game.order, game.over and show_truth
+    order, revealed = game.order, game.over and session.show_truth
     before = game.seen(game.world.known_after(max(game.round - 1, 0)))
     after = game.seen(game.known)
     truth = game.truth()[order] if revealed else None

@@ -121,7 +121,8 @@ def _over_time(session: Session, chart: Chart, part: Axis | None) -> Chart:
     """Fit a zoomed chart to what is in view, then add the arms' changes and the cursor."""
     if part:
         chart = refitted(chart, part)
-    marks = [*change_marks(session.world, chart.x, chart.y), *chart.marks]
+    changes = change_marks(session.world, chart.x, chart.y) if session.show_truth else []
+    marks = [*changes, *chart.marks]
     if session.cursor:
         marks.append(upright(session.cursor, chart.y.low, chart.y.high, "text", "faint"))
     return replace(
@@ -161,7 +162,7 @@ def _curves_chart(session: Session, curves: Curves, part: Axis | None = None) ->
         spanning(curves.label, *(line.y for line in lines)),
         [*lines, *dots],
         [track_key(track) for track in session.tracks],
-        _guide_keys(session.world, shows_benchmark=curves.guide is not None),
+        _guide_keys(session.world, curves.guide is not None) if session.show_truth else [],
         describe,
         caption=curves.caption,
         detail=partial(_curves_chart, session, curves),

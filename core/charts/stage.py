@@ -33,13 +33,7 @@ def arms_per_machine(arms: int) -> int:
 
 
 def round_scene(
-    session: Session,
-    track: Track,
-    why: Explanation,
-    caption: Caption,
-    *,
-    show_truth: bool,
-    in_detail: bool,
+    session: Session, track: Track, why: Explanation, caption: Caption, in_detail: bool
 ) -> Scene:
     """The round under the cursor, as that track played it; or else a summary of how it stands."""
     in_detail = in_detail and why.arm != NO_ARM
@@ -53,25 +47,23 @@ def round_scene(
     after = piles(why.after.n[arms], why.after.total[arms], session.pays_wins)
     return Scene(
         caption,
-        _machines(why, arms, show_truth),
-        sky(why, arms, show_truth, in_detail),
+        _machines(why, arms, session.show_truth),
+        sky(why, arms, session.show_truth, in_detail),
         Shift(before, after),
         [marker(session, each, each is track, in_detail) for each in session.tracks],
-        lambda machine: _describe(why, int(arms[machine]), show_truth),
+        lambda machine: _describe(why, int(arms[machine]), session.show_truth),
         _toss(why, arms, in_detail),
         pull.machine if pull else None,
         pull,
     )
 
 
-def redraw_scene(
-    session: Session, why: Explanation, redraws: Redraws, caption: Caption, show_truth: bool
-) -> Scene:
+def redraw_scene(session: Session, why: Explanation, redraws: Redraws, caption: Caption) -> Scene:
     """Fresh draws land on the beliefs of the round under the cursor, and nothing is pulled."""
     group, winner = arms_per_machine(len(session.world.arms)), int(redraws.winners[0])
     arms = _most_pulled(why.after.pulls, group)
     arms[winner // group] = winner
-    beliefs = sky(why, arms, show_truth, in_detail=False)
+    beliefs = sky(why, arms, session.show_truth, in_detail=False)
     beliefs = replace(beliefs, outlook=Shift(beliefs.outlook.before, beliefs.outlook.before))
     if redraws.asked == 1:
         draws, keys = redraws.draws[0], [Key("draw", "accent", "dot")]
@@ -85,11 +77,11 @@ def redraw_scene(
     heaps = piles(why.before.n[arms], why.before.total[arms], session.pays_wins)
     return Scene(
         caption,
-        _machines(why, arms, show_truth),
+        _machines(why, arms, session.show_truth),
         replace(beliefs, keys=[*keys, *beliefs.keys]),
         Shift(heaps, heaps),
         [],
-        lambda machine: _describe(why, int(arms[machine]), show_truth),
+        lambda machine: _describe(why, int(arms[machine]), session.show_truth),
         winner=winner // group if redraws.asked == 1 else None,
     )
 

@@ -20,7 +20,7 @@ LONGEST_STRIDE = 32_768
 STRIDE_SECONDS = 0.003
 
 
-def without_oracles(experiment: Experiment) -> Experiment:
+def _without_oracles(experiment: Experiment) -> Experiment:
     """A policy that sees the truth would give it away with its first pull."""
     policies = tuple(each for each in experiment.policies if not each.kind.sees_truth)
     branches = tuple(each for each in experiment.branches if not each.policy.kind.sees_truth)
@@ -30,8 +30,21 @@ def without_oracles(experiment: Experiment) -> Experiment:
 class Session:
     """The cursor counts the rounds played. It chases `goal` whenever `work` is called."""
 
-    def __init__(self, experiment: Experiment, run: int = 1, previous: "Session | None" = None):
-        """Tracks of `previous` that an edit has left alone are taken over."""
+    def __init__(
+        self,
+        experiment: Experiment,
+        run: int = 1,
+        previous: "Session | None" = None,
+        *,
+        show_truth: bool = True,
+    ) -> None:
+        """Tracks of `previous` that an edit has left alone are taken over.
+
+        Without `show_truth`, nothing made from the session may give the true means away.
+        """
+        if not show_truth:
+            experiment = _without_oracles(experiment)
+        self.show_truth = show_truth
         self.experiment, self.world, self.run = experiment, experiment.world, run
         check_room(self.world, experiment.policies)
         reusable = list(previous.tracks) if previous else []

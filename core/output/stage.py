@@ -10,20 +10,20 @@ from core.live.track import Track
 from core.output.explanations import reason_word
 
 
-def live_scene(session: Session, track: Track, *, show_truth: bool, in_detail: bool) -> Scene:
+def live_scene(session: Session, track: Track, *, in_detail: bool) -> Scene:
     why = track.explain(session.cursor)
     caption = _caption(track, why, session.cursor, in_detail)
-    return round_scene(session, track, why, caption, show_truth=show_truth, in_detail=in_detail)
+    return round_scene(session, track, why, caption, in_detail)
 
 
-def matching_scene(session: Session, track: Track, redraws: Redraws, *, show_truth: bool) -> Scene:
+def matching_scene(session: Session, track: Track, redraws: Redraws) -> Scene:
     if redraws.asked == 1:
         winner = session.world.names[redraws.winners[0]]
         caption = Caption("One more draw from each belief:", f"{winner} has the largest.")
     else:
         shown = f"{len(redraws.draws)} of them are shown."
         caption = Caption(f"{redraws.asked:,} more draws from each belief:", shown)
-    return redraw_scene(session, track.explain(session.cursor), redraws, caption, show_truth)
+    return redraw_scene(session, track.explain(session.cursor), redraws, caption)
 
 
 def _caption(track: Track, why: Explanation, round: int, in_detail: bool) -> Caption:

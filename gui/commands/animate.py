@@ -23,7 +23,7 @@ def command(
 ) -> None:
     """Save a stretch of run 1, as the stage shows it, as an animated GIF."""
     from core.basics.storage import check_writable
-    from core.cli.terminal import progress
+    from core.cli.terminal import compiling_progress, progress
     from core.live.film import shots
     from core.live.session import Session
     from core.studies import loading
@@ -40,14 +40,13 @@ def command(
 
     from gui.stage.film import Film
 
-    with progress("Compiling (only the first time)") as show:
-        world, policies = experiment.world, experiment.policies
-        loading.load(world, policies, lambda done, of: show(done / of))
+    with compiling_progress() as compiling:
+        loading.load(experiment.world, experiment.policies, compiling)
     session = Session(experiment)
     if chosen.entry in session.failures:
         raise session.failures[chosen.entry]
     track = next(track for track in session.tracks if track.policy.entry == chosen.entry)
-    film = Film(session, track, wanted, QSize(width, height), show_truth=True)
+    film = Film(session, track, wanted, QSize(width, height))
     with progress("Filming") as show:
         while not film.done:
             film.work(0.1)

@@ -29,14 +29,14 @@ PACE = (
 class AnimationDialog(QDialog):
     """It films the run as it was when the dialog opened. Closing it stops the filming."""
 
-    def __init__(self, parent: QWidget, session: Session, track: Track, show_truth: bool) -> None:
+    def __init__(self, parent: QWidget, session: Session, track: Track) -> None:
         super().__init__(parent)
         self.setWindowTitle("Save an animation")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setModal(True)  # A change of theme would spoil the frames' palette.
         self._experiment, self._run = session.experiment, session.run
         self._chosen, self._name = session.tracks.index(track), track.name
-        self._show_truth = show_truth
+        self._show_truth = session.show_truth
         self._filming: tuple[Film, Path] | None = None
 
         self.first, self.last = TypedEdit("First round", ROUND), TypedEdit("Last round", ROUND)
@@ -73,14 +73,14 @@ class AnimationDialog(QDialog):
             return
         try:
             wanted = shots(first, last, self._experiment.world.rounds)
-            session = Session(self._experiment, self._run)
+            session = Session(self._experiment, self._run, show_truth=self._show_truth)
         except InputError as error:
             self._stop_with(f"{error}.")
             return
 
         def start(path: Path) -> None:
             track, size = session.tracks[self._chosen], SIZES[self.sizes.currentIndex()]
-            self._filming = Film(session, track, wanted, size, self._show_truth), path
+            self._filming = Film(session, track, wanted, size), path
             self.problem.hide()
             self.bar.show()
             self.save_button.setEnabled(False)

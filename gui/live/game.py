@@ -1,5 +1,6 @@
 """Play yourself: the user pulls the arms against the policies, on the same luck."""
 
+import math
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -11,7 +12,7 @@ from core.charts.stage import MOST_MACHINES
 from core.experiment.model import Experiment
 from core.experiment.resolve import resolve
 from core.live.game import CARRIER, Game
-from core.live.session import Session, without_oracles
+from core.live.session import Session
 from core.output.game import RULES, debrief, game_caption, ranking_grid
 from core.studies import loading
 from gui.background import Background
@@ -106,7 +107,7 @@ class GameView(QFrame):
             work = partial(loading.load, experiment.world, players)
             self.loader.start(work, lambda _: self.start())
             return
-        self.session = Session(experiment, self.run)
+        self.session = Session(experiment, self.run, show_truth=self.player.show_truth)
         self.game = Game(experiment.world, self.run)
         self._show()
 
@@ -115,16 +116,11 @@ class GameView(QFrame):
             return None
         rounds = min(LENGTHS[self.length.currentIndex()], self.model.experiment.world.rounds)
         document = self.model.document | {"rounds": rounds, "branches": []}
-        experiment = resolve(document, self.model.source.folder).experiment
-        if experiment and not self.player.show_truth:
-            return without_oracles(experiment)
-        return experiment
+        return resolve(document, self.model.source.folder).experiment
 
     def pull(self, place: int) -> None:
         if self.game and self.session and not self.game.over and place < len(self.order):
             self.game.pull(self.order[place])
-            self.session.go(self.game.round)
-            self.session.work(float("inf"))
             self._show(acted=self.player.animated)
 
     def finish(self) -> None:
@@ -136,18 +132,22 @@ class GameView(QFrame):
         """With an edit, or with the truth being shown or hidden."""
         if not self.isVisible():
             return
-        tracks = self.session.tracks if self.session else []
-        tells = not self.player.show_truth and any(t.policy.kind.sees_truth for t in tracks)
-        if self._started_for != self.model.experiment or not self.game or tells:
+        experiment = self._shortened_experiment()
+        if self._started_for != self.model.experiment or not (self.game and experiment):
             self.start()
         else:
+            show_truth = self.player.show_truth
+            self.session = Session(experiment, self.run, self.session, show_truth=show_truth)
             self._show()
 
     def _show(self, acted: bool = False) -> None:
-        game, session, show_truth = self.game, self.session, self.player.show_truth
+        game, session = self.game, self.session
         if not (game and session):
             return
-        scene = game_scene(game, session, game_caption(game), show_truth)
+        session.go(game.round)
+        session.work(math.inf)  # A game is short, so this is quick.
+        show_truth = session.show_truth
+        scene = game_scene(game, session, game_caption(game))
         if acted:
             self.stage.play(scene, PULL_SECONDS, CHOICE_MADE)
         else:

@@ -11,7 +11,7 @@ from core.basics import limits
 from core.basics.problems import InputError
 from core.live.breakpoints import Breakpoint
 from core.live.pace import WATCHABLE_SPEED, gathering_speed
-from core.live.session import Session, without_oracles
+from core.live.session import Session
 from core.live.track import Track
 from gui.model import Model
 from gui.shell.preferences import preferences
@@ -224,11 +224,9 @@ class Player(QObject):
         """After an edit, the new run plays up to where the old one stood."""
         old, experiment = self.session, self.model.experiment
         self.refusal = ""
-        if experiment and not self.show_truth:
-            experiment = without_oracles(experiment)
         try:
             if experiment:
-                self.session = Session(experiment, self.run, old)
+                self.session = Session(experiment, self.run, old, show_truth=self.show_truth)
         except InputError as error:
             self.refusal = str(error)
         if self.session and old and self.session is not old:

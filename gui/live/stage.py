@@ -29,7 +29,7 @@ class StageCard(QFrame):
         self.menu_button = with_menu(tool("more", "Copy or save the stage"), self._fill_menu)
         self.view.setLayout(column(row(None, self.menu_button), None))
         self.setLayout(column(self.view, margin=4))
-        self._subject: tuple[Track, bool, bool] | None = None
+        self._subject: tuple[Track, bool] | None = None
         self._round = 0
         self._stepped_at = 0.0
         player.rebuilt.connect(self._forget)
@@ -37,12 +37,12 @@ class StageCard(QFrame):
     def show_round(self, session: Session, track: Track) -> None:
         player, now = self.player, perf_counter()
         in_detail = not player.hurried
-        subject = (track, player.show_truth, in_detail)
+        subject = (track, in_detail)
         moved = session.cursor - self._round
         same_subject = subject == self._subject
         if same_subject and not moved and (player.animated or not self.view.moving):
             return
-        scene = live_scene(session, track, show_truth=player.show_truth, in_detail=in_detail)
+        scene = live_scene(session, track, in_detail=in_detail)
         acted = same_subject and player.animated and player.round_by_round
         if not player.playing and now - self._stepped_at < HELD_KEY_SECONDS:
             acted = False
@@ -62,7 +62,7 @@ class StageCard(QFrame):
         player, session, track = self.player, self.player.session, self.player.track
         if not (session and track) or player.playing:
             return
-        scene = matching_scene(session, track, redraws, show_truth=player.show_truth)
+        scene = matching_scene(session, track, redraws)
         if player.animated:
             self.view.play(scene, STEP_SECONDS if redraws.asked == 1 else RAIN_SECONDS)
         else:
@@ -75,7 +75,7 @@ class StageCard(QFrame):
         player, session, track = self.player, self.player.session, self.player.track
         if session and track:
             player.pause()
-            AnimationDialog(self, session, track, player.show_truth).show()
+            AnimationDialog(self, session, track).show()
 
     def _fill_menu(self, menu: QMenu) -> None:
         offer(menu, "Copy", lambda: QGuiApplication.clipboard().setPixmap(self.view.picture()))

@@ -162,6 +162,7 @@ class LiveView(QFrame):
         holder = self._whole if narrow else self._centre
         if holder.indexOf(self.transport) < 0:
             holder.insertWidget(0, self.transport)
+            self.transport.show()  # A change of parent hides it.
         self.transport.why.setVisible(narrow)
         self._rows.setVisible(has_track)
         self.inspector.setVisible(has_track and explaining)

@@ -25,20 +25,18 @@ SMALLEST_EM = 12  # In pixels.
 class Film:
     """The session must be its own, since it moves the cursor."""
 
-    def __init__(
-        self, session: Session, track: Track, shots: list[Shot], size: QSize, show_truth: bool
-    ) -> None:
+    def __init__(self, session: Session, track: Track, shots: list[Shot], size: QSize) -> None:
         if size.expandedTo(SMALLEST).boundedTo(LARGEST) != size:
             raise InputError(
                 f"An animation can be from {_spelled(SMALLEST)} to {_spelled(LARGEST)} pixels, "
                 f"not {_spelled(size)}"
             )
         self._session, self._track, self._shots = session, track, shots
-        self._size, self._show_truth = size, show_truth
+        self._size = size
         em = max(min(size.width() / ROOM.width(), size.height() / ROOM.height()), SMALLEST_EM)
         font = QGuiApplication.font()
         self._fonts = Fonts(font, em / Fonts(font).em)
-        self._scene, self._scene_round = self._scene_now(in_detail=False), 0
+        self._scene, self._scene_round = live_scene(session, track, in_detail=False), 0
         self.reel = _reel_for(self._scene)
 
     @property
@@ -59,14 +57,10 @@ class Film:
                 self._session.go(shot.round)
                 self._session.work(deadline - perf_counter())
 
-    def _scene_now(self, in_detail: bool) -> Scene:
-        return live_scene(
-            self._session, self._track, show_truth=self._show_truth, in_detail=in_detail
-        )
-
     def _shoot(self, shot: Shot) -> None:
         if self._scene_round != shot.round:
-            self._scene, self._scene_round = self._scene_now(shot.in_detail), shot.round
+            self._scene = live_scene(self._session, self._track, in_detail=shot.in_detail)
+            self._scene_round = shot.round
         # With an alpha channel, text is smoothed in greys: a GIF has no colours to spare.
         image = QImage(self._size, QImage.Format.Format_RGBA8888_Premultiplied)
         image.fill(colour("card"))
