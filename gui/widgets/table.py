@@ -163,6 +163,7 @@ class Table(QTableView):
     ) -> None:
         """`keys` gives some columns a swatch in each row."""
         self._keys, self.marked = keys or {}, marked
+        self._widths = []  # New columns can resize the table before they are measured.
         self.contents.replace(grid, titles or grid.titles)
         self._measure()
 
