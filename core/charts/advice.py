@@ -1,6 +1,7 @@
 """What the user's data says about each arm, and how that came about day by day."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from math import ceil, floor, log, log10
 
@@ -51,14 +52,16 @@ def _posteriors_chart(advice: Advice, beliefs: Beliefs) -> Chart:
     marks.append(Dots(np.arange(len(arms)), shown.mean, "text", size=6))
     x = categories("Arm", [advice.names[arm] for arm in arms])
     notes = [Key("expected", "text", "dot")]
-    return Chart("What each true mean could be", x, y, marks, notes=notes)
+    caption = "Wider where it is likelier"
+    return Chart("What each true mean could be", x, y, marks, notes=notes, caption=caption)
 
 
 def _means_chart(advice: Advice, timeline: Timeline) -> Chart:
     title, label = ("Rate by day", "Success rate") if advice.is_rate else ("Mean by day", "Reward")
     y = spanning(label, *timeline.means.values(), zero=False, percent=advice.is_rate)
     text = percent if advice.is_rate else number
-    return _daily_chart(title, advice, timeline, y, timeline.means, text)
+    chart = _daily_chart(title, advice, timeline, y, timeline.means, text)
+    return replace(chart, caption="Each day on its own")
 
 
 def _evidence_chart(advice: Advice, timeline: Timeline) -> Chart:
@@ -78,7 +81,8 @@ def _evidence_chart(advice: Advice, timeline: Timeline) -> Chart:
         return f"under {number(least)}" if value <= 1.001 * least else number(value, 2)
 
     title = f"Evidence that {shortened(advice.names[advice.verdict.leader], 20)} is better"
-    return _daily_chart(title, advice, timeline, y, evidence, text, needed)
+    chart = _daily_chart(title, advice, timeline, y, evidence, text, needed)
+    return replace(chart, caption="Against each rival, from all the days so far")
 
 
 def _daily_chart(
@@ -94,10 +98,10 @@ def _daily_chart(
     dates, arms = timeline.dates, sorted(series)
     x = categories("Date", [_day_label(day) for day in dates])
     days = np.arange(len(dates))
-    marks: list[Mark] = [Line(days, series[arm], ("arm", arm)) for arm in arms]
+    marks: list[Mark] = [Line(days, series[arm], ("arm line", arm)) for arm in arms]
     if len(days) <= MOST_DOTTED_DAYS:
-        marks += [Dots(days, series[arm], ("arm", arm), size=4) for arm in arms]
-    notes = [Key(advice.names[arm], ("arm", arm)) for arm in arms]
+        marks += [Dots(days, series[arm], ("arm line", arm), size=4) for arm in arms]
+    notes = [Key(advice.names[arm], ("arm line", arm)) for arm in arms]
     if enough:
         marks.append(Line([x.low, x.high], [enough, enough], "text", "guide"))
         notes.append(Key("enough to choose", "text", "guide"))
@@ -105,7 +109,9 @@ def _daily_chart(
     def describe(position: float, _: float) -> Readout:
         day = nearest(position, len(dates))
         lines: Readout = [(None, _day_label(dates[day], in_full=True))]
-        lines += [(("arm", arm), f"{advice.names[arm]}: {text(series[arm][day])}") for arm in arms]
+        lines += [
+            (("arm line", arm), f"{advice.names[arm]}: {text(series[arm][day])}") for arm in arms
+        ]
         return lines
 
     return Chart(title, x, y, marks, notes=notes, describe=describe)

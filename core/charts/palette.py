@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 # The name of a palette's field, a colour as "#RRGGBB", or a series and a place in it.
 # The series are "greedy", "ucb", "thompson", "policy" (for all other policies), "arm" and "term".
+# An "arm line" is an arm's colour, made strong enough for a thin line.
 Ink = str | tuple[str, int]
 
 # The kinds of policy that have a hue of their own, and the series of its shades.
@@ -47,6 +48,8 @@ class Palette:
         if isinstance(ink, str):
             return ink if ink.startswith("#") else str(getattr(self, ink))
         series, index = ink
+        if series == "arm line":
+            return blend(self.colour(("arm", index)), self.text, 0.25)
         colours = {
             "greedy": self.greedy,
             "ucb": self.ucb,

@@ -43,7 +43,8 @@ def show_advice(window: QWidget, advice: Advice, plan_wanted: Callable[[], None]
     plan.setEnabled(advice.is_rate)
     dialog = dialogs.present(window, "Advice", body, plan)
     plan.clicked.connect(dialog.close)
-    dialog.resize(max(820, CHART_WIDTH * charts.count()), 640)
+    height = 640 if charts.count() else dialog.minimumSizeHint().height()
+    dialog.resize(max(820, CHART_WIDTH * charts.count()), height)
 
 
 def _charts(advice: Advice) -> QBoxLayout:
