@@ -4,11 +4,12 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QLineEdit
 
 from core.basics.problems import InputError
 from core.maths.parameters import Numbers, Parameter, Quantity, Text
+from gui.theme import theme
 from gui.widgets.controls import described, restyle
+from gui.widgets.eliding_edit import ElidingEdit
 
 
 def parse(text: str, parameter: Parameter) -> Any:
@@ -28,7 +29,7 @@ def spell(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-class TypedEdit(QLineEdit):
+class TypedEdit(ElidingEdit):
     entered = Signal(object)
 
     def __init__(self, name: str, parameter: Parameter, width: int = 0) -> None:
@@ -42,8 +43,10 @@ class TypedEdit(QLineEdit):
         self._takes_spaces = isinstance(parameter, Text | Numbers)
         if not self._takes_spaces:
             self.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self._usual_width = width
         if width:
-            self.setFixedWidth(width)
+            self._fit_width()
+            theme.changed.connect(self._fit_width)
         self.editingFinished.connect(self.commit)
 
     @property
@@ -65,6 +68,9 @@ class TypedEdit(QLineEdit):
     def mark(self, invalid: bool) -> None:
         if invalid or self.property("invalid"):
             restyle(self, "invalid", invalid)
+
+    def _fit_width(self) -> None:
+        self.setFixedWidth(theme.scaled(self._usual_width))
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         """A click selects a number, as it is usually replaced whole."""

@@ -1,0 +1,41 @@
+"""A line of input that never hides the end of its text in silence."""
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLineEdit, QToolTip
+
+from core.basics.formatting import shortened
+from gui.theme import theme
+from gui.widgets.controls import plain_tip
+
+INSET = 6  # From each side to the text: the border, the padding and Qt's own margin.
+MOST_LETTERS = 400  # More than any field has room for.
+
+
+class ElidingEdit(QLineEdit):
+    """Text that is cut short ends in an ellipsis, or 1000000 could pass for 10000."""
+
+    @property
+    def shown_text(self) -> str:
+        text = self.text()[:MOST_LETTERS]
+        room = self.width() - 2 * INSET
+        return self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        shown = self.shown_text
+        if self.hasFocus() or shown == self.text():
+            return
+        inside = self.rect().adjusted(INSET - 2, 2, 2 - INSET, -2)
+        with QPainter(self) as painter:
+            # The fields that have a role are clear, and lie on a card.
+            painter.fillRect(inside, theme.colour("card" if self.property("role") else "field"))
+            painter.setPen(theme.colour("danger" if self.property("invalid") else "text"))
+            painter.drawText(inside.adjusted(2, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, shown)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self.shown_text != self.text():
+            whole = plain_tip(shortened(self.text(), MOST_LETTERS))
+            QToolTip.showText(event.globalPos(), f"{whole}<hr>{self.toolTip()}", self)
+            return True
+        return super().event(event)
