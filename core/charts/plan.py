@@ -81,7 +81,7 @@ def traffic_chart(plan: Plan, each: Assessment) -> Chart:
         marks,
         keys,
         describe=describe,
-        caption="Each arm’s share of a day’s traffic",
+        caption="Where each day’s visitors go",
     )
 
 

@@ -20,7 +20,7 @@ from gui.widgets.legend import stroke_pen
 SYMBOLS = {"dot": "o", "diamond": "d", "ring": "o"}
 ITEMS = {Line: Curve, Dots: pg.ScatterPlotItem}
 # In pixels, at the usual size of text.
-RIGHT_MARGIN, NAME_GAP, SPARE = 18, 6, 4
+RIGHT_MARGIN, NAME_GAP, SPARE = 18, 9, 4
 NAMES_SHARE = 0.28  # The most of its width that a plot gives to the names of lines.
 MOST_NAMED_ROWS = 8  # It is never too low to name this many.
 
@@ -147,8 +147,10 @@ class Canvas(pg.GraphicsView):
         left, right = x.ends
         low, high = y.ends
         filled = any(isinstance(mark, Cells) for mark in chart.marks)
-        side = 0 if x.names or filled else (right - left) * theme.scaled(SPARE) / width
-        spare = 0 if y.names else (high - low) * theme.scaled(SPARE) / height
+        radii = [mark.size / 2 + 1 for mark in chart.marks if isinstance(mark, Dots)]
+        pixels = theme.scaled(max([SPARE, *radii]))
+        side = 0 if x.names or filled else (right - left) * pixels / width
+        spare = 0 if y.names else (high - low) * pixels / height
         self.box.setRange(
             xRange=(left - side, right + side), yRange=(low - spare, high + spare), padding=0
         )

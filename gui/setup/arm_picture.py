@@ -1,7 +1,7 @@
 """A thumbnail of what an arm pays, in the arm's colour."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from core.basics.formatting import number
@@ -12,7 +12,6 @@ from gui.widgets.controls import described
 
 BARS_LEFT, BARS_WIDTH = 4, 18
 BASELINE, TALLEST_BAR = 17, 14
-BAR_COLOUR = QColor(20, 28, 45, 150)
 
 
 class ArmPicture(QWidget):
@@ -46,4 +45,4 @@ class ArmPicture(QWidget):
                 gap = 1 if width > 4 else 0
                 left = BARS_LEFT + index * width + gap
                 bar = QRectF(left, BASELINE, width - 2 * gap, -TALLEST_BAR * height)
-                painter.fillRect(bar, BAR_COLOUR)
+                painter.fillRect(bar, theme.colour("text", 0.6))
