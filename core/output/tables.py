@@ -89,15 +89,18 @@ def differences_grid(comparison: Comparison) -> Grid:
     return Grid(["policy", "against", "regret_saved", "ci95_low", "ci95_high", "verdict"], rows)
 
 
-def sweep_grid(sweep: Sweep, results: Sequence[Result]) -> Grid:
+def sweep_grid(sweep: Sweep, results: Sequence[Result], per_round: bool = False) -> Grid:
     rows: list[list[Cell]] = []
     for point, outcomes in zip(sweep.points, sweep.table(results), strict=True):
         values = [str(v).lower() if isinstance(v, bool) else v for v in point.settings.values()]
         for result in outcomes:
             if result.runs:
                 regret, reward = summarise(result.regret), float(result.reward.mean())
-                rows.append([*values, result.job.policy.name, reward, regret.mean, *regret.ci95])
-    measures = ["policy", "reward_mean", "regret_mean", "regret_ci95_low", "regret_ci95_high"]
+                rounds = result.job.world.rounds if per_round else 1
+                numbers = [total / rounds for total in (reward, regret.mean, *regret.ci95)]
+                rows.append([*values, result.job.policy.name, *numbers])
+    mean = "per_round" if per_round else "mean"
+    measures = ["policy", f"reward_{mean}", f"regret_{mean}", "regret_ci95_low", "regret_ci95_high"]
     targets = [target.name for target in sweep.targets]
     return Grid([*targets, *measures], rows, exact=targets)
 
