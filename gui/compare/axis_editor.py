@@ -1,10 +1,11 @@
 """One axis of a sweep: what to vary, and over which values."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QLineEdit
+from PySide6.QtWidgets import QFrame
 
 from core.experiment.variations import RangeText, Target, VariationText, suggested_values
 from gui.widgets.controls import Select, described, frame, label, row
+from gui.widgets.eliding_edit import ElidingEdit
 
 NOTHING = "nothing"
 LIST, LINEAR, LOG = "a list", "a linear range", "a log range"
@@ -20,10 +21,11 @@ class AxisEditor(QFrame):
         super().__init__()
         self._targets: dict[str, Target] = {}
         self.target = Select(f"{title}: what to vary", chosen=self._choose_target)
-        self.target.setFixedWidth(250)
+        self.target.setMinimumContentsLength(20)
+        self.target.setMinimumWidth(120)
         self.spacing = Select(f"{title}: spacing", (LIST, LINEAR, LOG), self._choose_spacing)
         self.values = described(
-            QLineEdit(), f"{title}: values", "The values, with commas between them"
+            ElidingEdit(), f"{title}: values", "The values, with commas between them"
         )
         self.low = self._range_field(f"{title}: from", 120)
         self.high = self._range_field(f"{title}: to", 120)
@@ -43,15 +45,16 @@ class AxisEditor(QFrame):
         for edit in (self.values, self.low, self.high, self.count):
             edit.editingFinished.connect(self.edited)
         caption = label(title, "muted")
-        caption.setFixedWidth(34)
+        caption.setMinimumWidth(34)
         self.rest = frame(row(label("over", "muted"), self.spacing, self.values, self.range))
         layout = row(caption, self.target, self.rest, grow=self.rest)
         layout.addStretch()
         self.setLayout(layout)
 
     @staticmethod
-    def _range_field(name: str, widest: int) -> QLineEdit:
-        edit = described(QLineEdit(), name)
+    def _range_field(name: str, widest: int) -> ElidingEdit:
+        edit = described(ElidingEdit(), name)
+        edit.setMinimumWidth(40)
         edit.setMaximumWidth(widest)
         return edit
 

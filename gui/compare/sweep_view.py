@@ -5,12 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from core.basics.problems import InputError
 from core.charts.chart import Chart
 from core.experiment.variations import read_variation, targets
 from core.output import tables
 from core.output.verdicts import Verdict
-from core.studies.sweep import Sweep, SweepFindings, sweep_study
+from core.studies.sweep import Sweep, SweepFindings, opening_variation, sweep_study
 from gui.background import Background
 from gui.compare.axis_editor import AxisEditor
 from gui.compare.batch_view import BatchView
@@ -18,6 +17,7 @@ from gui.model import Model
 from gui.plots.card import ChartCard
 from gui.shell.dialogs import save_slowly
 from gui.widgets.controls import Select, button, column, frame, row
+from gui.widgets.folding import Fold, Folding
 from gui.widgets.legend import Legend
 from gui.widgets.splitter import Splitter
 from gui.widgets.table import Table
@@ -35,10 +35,12 @@ class SweepDisplay:
 
 def compose(findings: SweepFindings, policy: int, withheld: Verdict | None) -> SweepDisplay:
     verdict = withheld or findings.verdict()
-    return SweepDisplay(findings.chart(policy), findings.grid(), verdict, findings.notes())
+    return SweepDisplay(findings.chart(policy), findings.plotted_grid(), verdict, findings.notes())
 
 
 class SweepView(BatchView[SweepDisplay]):
+    purpose = "Sweep repeats the comparison as one or two settings vary."
+
     def __init__(self, model: Model) -> None:
         super().__init__(model)
         self._sweep: Sweep | None = None
@@ -52,24 +54,25 @@ class SweepView(BatchView[SweepDisplay]):
         self.policy.setFixedWidth(190)
         export = button("Export…", "Save the table as CSV", self._export)
         controls = column(*self.axes, row(self.bar, export, grow=self.bar), margin=8)
-        self.legend = Legend(lines=3, ink="text")
+        self.legend = Legend(lines=2, ink="text")
         self.card = ChartCard("Sweep", self.policy)
         self.table = Table("Each point of the sweep", sortable=True)
         lower = frame(column(self.table, margin=4), "card")
         split = Splitter("sweep", {self.card: 380, lower: 150}, stacked=True, steady=lower)
-        self.body.setLayout(column(self.verdict, self.legend, split, grow=split))
+        fold = Fold(0, 26, {"Plot": [self.card], "Table": [lower]})
+        self.parts = Folding("Parts of the sweep", split, fold)
+        self.body.setLayout(column(self.verdict, self.legend, self.parts, grow=self.parts))
         self.lay_out(controls)
 
     def propose(self, forced: bool) -> None:
         self._builder.drop()
         experiment, source = self.sound_experiment(), self.model.source
-        self._show_axes(experiment.sweep)
-        if not experiment.sweep:
-            raise InputError("Choose what to vary.")
+        texts = experiment.sweep or [opening_variation(experiment)]
+        self._show_axes(texts)
         if self._sweep and self._sweep.source is source:
             self._begin_sweep(self._sweep, forced)
             return
-        variations = [read_variation(text, source.document) for text in experiment.sweep]
+        variations = [read_variation(text, source.document) for text in texts]
         points = math.prod(len(variation.values) for variation in variations)
         if points * (len(experiment.world.arms) + 10) <= QUICK_TO_LAY_OUT:
             self._begin_sweep(Sweep(source, variations), forced)
@@ -82,7 +85,6 @@ class SweepView(BatchView[SweepDisplay]):
         known = targets(self.model.document)
         for index, axis in enumerate(self.axes):
             axis.show_axis(texts[index] if index < len(texts) else "", known)
-        self.axes[1].setEnabled(bool(texts))
 
     def _begin_sweep(self, sweep: Sweep, forced: bool) -> None:
         self._sweep = sweep
@@ -99,7 +101,7 @@ class SweepView(BatchView[SweepDisplay]):
         self.legend.show_keys(display.chart.keys)
         self.legend.setVisible(bool(display.chart.keys))
         self.card.show_chart(display.chart)
-        self.table.show_grid(display.grid)
+        self.table.show_grid(display.grid, titles=display.grid.stacked_titles)
 
     def _store_axes(self) -> None:
         texts = [axis.text for axis in self.axes if axis.text]

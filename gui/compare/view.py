@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QMenu, QTabWidget
+from PySide6.QtWidgets import QFrame, QMenu, QTabWidget
 
 from core.basics.formatting import number, shortened
 from core.charts.chart import Chart
@@ -17,9 +17,10 @@ from core.output.verdicts import METHOD, Verdict
 from core.studies.compare import CompareFindings, Result, compare_study
 from gui.compare.batch_view import BatchView
 from gui.model import Model
-from gui.plots.card import ChartCard
+from gui.plots.card import ChartCard, share_time
 from gui.shell.dialogs import save_slowly
 from gui.widgets.controls import (
+    Elided,
     Select,
     button,
     check_box,
@@ -27,14 +28,21 @@ from gui.widgets.controls import (
     frame,
     offer,
     row,
+    styled,
     tool,
     with_menu,
 )
+from gui.widgets.folding import Fold, Folding
 from gui.widgets.legend import Legend
 from gui.widgets.splitter import Splitter
 from gui.widgets.table import Table
+from gui.widgets.wrapping import WrappingRow
 
 NOTABLE_RUNS = {"worst": 1.0, "median": 0.5, "best": 0.0}
+ROWS_ON_SHOW = 6
+PICKS_BEST = (
+    "Picks best: runs that end by naming the best arm, however few pulls it got on the way."
+)
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,7 @@ def compose(
 
 class CompareView(BatchView[CompareDisplay]):
     run_chosen = Signal(int, int)  # The policy's entry, and the run.
+    purpose = "Compare plays many runs of each policy, to tell skill from luck."
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
@@ -72,40 +81,49 @@ class CompareView(BatchView[CompareDisplay]):
             button("Open a run…", "See one of these runs in Live"), self._offer_runs
         )
         self.export = with_menu(button("Export…", "Save the results"), self.offer_exports)
-        controls = row(
-            self.bar,
-            self.band,
-            self.span,
-            self.log_time,
-            self.open_run,
-            self.export,
-            spacing=8,
-            margin=6,
-            grow=self.bar,
-        )
+        options = self.band, self.span, self.log_time
+        controls = WrappingRow(self.bar, *options, self.open_run, self.export)
 
-        self.legend = Legend(lines=3, ink="text")
+        self.legend = Legend(lines=2, ink="text")
         titles = "Regret", "Reward", "Best-arm pulls", "Final regret", "Mean pulls per arm"
         self.cards = [ChartCard(title) for title in titles]
         self.cards[3].view.picked.connect(self._open_picked)
+        model.opened.connect(share_time(self, *self.cards).reset)
+        plots, lower = self._arrange_plots(), self._make_tables()
+        split = Splitter("compare", {plots: 1000, lower: 1}, stacked=True, steady=lower)
+        singly = {title: [card] for title, card in zip(titles, self.cards, strict=True)}
+        self.parts = Folding(
+            "Parts of the results",
+            split,
+            Fold(56, 39, {"Plots": self.cards, "Tables": [lower]}),
+            Fold(56, 28, singly | {"Tables": [lower]}),
+        )
+        self.body.setLayout(column(self.verdict, self.legend, self.parts, grow=self.parts))
+        self.lay_out(column(controls, margin=6))
+
+    def _arrange_plots(self) -> QFrame:
         curves, ends = row(*self.cards[:3], spacing=8), row(*self.cards[3:], spacing=8)
-        plots = column(curves, ends, spacing=8)
+        plots = column(frame(curves), frame(ends), spacing=8)
         for layout, stretches in ((curves, (1, 1, 1)), (ends, (3, 2)), (plots, (10, 7))):
             for index, stretch in enumerate(stretches):
                 layout.setStretch(index, stretch)
+        return frame(plots)
 
+    def _make_tables(self) -> QFrame:
         self.summary = Table("Totals of a run", sortable=True)
+        self.summary.fit_height(ROWS_ON_SHOW, may_grow=True)
         self.differences = Table("Paired differences", sortable=True)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Tables")
-        self.tabs.addTab(self.summary, "Totals of a run")
+        self.picks_best = Elided("muted")
+        self.picks_best.show_text(PICKS_BEST)
+        self.picks_best.setContentsMargins(5, 0, 0, 0)
+        totals = column(self.summary, self.picks_best, spacing=0, grow=self.summary)
+        self.tabs.addTab(frame(totals), "Totals of a run")
         self.tabs.addTab(self.differences, "Paired differences")
         self.tabs.setTabToolTip(1, METHOD)
-        self.tabs.setCornerWidget(tool("copy", "Copy the table", self._copy))
-        lower = frame(column(self.tabs, margin=4), "card")
-        split = Splitter("compare", {frame(plots): 416, lower: 184}, stacked=True, steady=lower)
-        self.body.setLayout(column(self.verdict, self.legend, split, grow=split))
-        self.lay_out(controls)
+        self.tabs.setCornerWidget(styled(tool("copy", "Copy the table", self._copy), "slim"))
+        return frame(column(self.tabs, margin=4), "card")
 
     def propose(self, forced: bool) -> None:
         self.begin(compare_study(self.model.source, self.sound_experiment()), forced)

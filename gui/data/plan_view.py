@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from core.basics.problems import DocumentError
 from core.charts.chart import Chart
@@ -16,7 +16,7 @@ from core.output.verdicts import Verdict
 from core.plan.model import read_plan
 from core.studies.plan import PlanFindings, PlanStudy
 from gui.model import Model
-from gui.plots.card import ChartCard
+from gui.plots.card import ChartCard, share_time
 from gui.setup.fields import TypedField
 from gui.shell.dialogs import save_slowly
 from gui.studies.view import StudyView
@@ -28,8 +28,10 @@ from gui.widgets.controls import (
     row,
     show_text,
 )
+from gui.widgets.folding import Fold, Folding
 from gui.widgets.legend import Legend
 from gui.widgets.table import Table
+from gui.widgets.wrapping import WrappingRow
 
 CAPTIONS = {
     "rates": "Conversion rates",
@@ -42,6 +44,7 @@ CAPTIONS = {
     "test_days": "Test days",
     "runs": "Runs",
 }
+DESIGN_TABS = ("Even split", "Roll out", "Thompson", "Top-two")
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,7 @@ def compose(findings: PlanFindings) -> PlanDisplay:
 class PlanView(StudyView[PlanStudy, PlanDisplay]):
     runs_place = ("plan", "runs")
     run_tip = "Simulate the plan, or stop"
+    purpose = "Plan asks whether a bandit would serve your traffic better than an A/B test."
     settle_caption = "Use {runs:,} runs"
 
     def __init__(self, model: Model) -> None:
@@ -70,12 +74,7 @@ class PlanView(StudyView[PlanStudy, PlanDisplay]):
         self.fields["rates"].edit.setPlaceholderText("the arms’ own")
         self.fields["test_days"].edit.setPlaceholderText("half")
         self.fields["runs"].edit.setAccessibleName("Runs of the plan")
-        form = QGridLayout()
-        form.setVerticalSpacing(1)
-        for index, (key, field) in enumerate(self.fields.items()):
-            form.addWidget(label(CAPTIONS[key], "muted"), 0, index)
-            form.addWidget(field, 1, index)
-            form.setColumnStretch(index, 5 if key == "rates" else 2)
+        form = WrappingRow(*(self._captioned(key) for key in self.fields))
         self.problem = label(role="problem", wrap=True)
         self.export = button("Report…", "Save these findings as a web page", self._export)
         bar = row(self.bar, self.export, spacing=8, grow=self.bar)
@@ -85,16 +84,37 @@ class PlanView(StudyView[PlanStudy, PlanDisplay]):
             ChartCard("Conversions lost", flat=True),
             *(ChartCard("Traffic") for _ in range(4)),
         ]
-        self.cards[0].title.setFixedWidth(140)
+        model.opened.connect(share_time(self, *self.cards).reset)
         self.legend = Legend(ink="text")
-        traffic = row(*self.cards[1:], spacing=8)
-        table = frame(
-            column(self.table, label(METHOD, "muted", wrap=True), margin=6, spacing=2), "card"
-        )
-        layout = column(self.verdict, table, self.cards[0], self.legend, traffic, grow=traffic)
-        layout.setStretchFactor(self.cards[0], 1)
-        self.body.setLayout(layout)
+        self.parts = self._arrange_results()
+        self.body.setLayout(column(self.verdict, self.parts, grow=self.parts))
         self.lay_out(column(form, self.problem, bar, margin=8))
+
+    def _captioned(self, key: str) -> QFrame:
+        """The field is as wide as its caption, unless that is very short."""
+        field = self.fields[key]
+        field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        field.setMinimumWidth(76 if key == "runs" else 52)
+        return frame(column(label(CAPTIONS[key], "muted"), field, spacing=1))
+
+    def _arrange_results(self) -> Folding:
+        lost, *days = self.cards
+        method = label(METHOD, "muted", wrap=True)
+        table = frame(column(self.table, method, None, margin=6, spacing=2), "card")
+        cards = row(spacing=8)
+        for card in days:
+            cards.addWidget(card, stretch=1)
+        traffic = frame(column(self.legend, cards, grow=cards))
+        layout = column(table, lost)
+        layout.setStretchFactor(lost, 1)
+        layout.addWidget(traffic, stretch=2)
+        singly = {title: [card] for title, card in zip(DESIGN_TABS, days, strict=True)}
+        return Folding(
+            "Parts of the plan",
+            frame(layout),
+            Fold(60, 35, {"Designs": [table, lost], "Traffic": days}),
+            Fold(60, 24, {"Designs": [table], "Conversions lost": [lost], **singly}),
+        )
 
     def propose(self, forced: bool) -> None:
         for field in self.fields.values():

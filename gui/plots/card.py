@@ -57,10 +57,10 @@ class ChartCard(QFrame):
         self.enlarged: Enlarged | None = None
 
         if flat:
-            self.title.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Preferred)
-            header = row(self.title, spacing=10)
-            header.addWidget(self.caption, stretch=1)
-            header.addWidget(self.notes, stretch=1)
+            self.title.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+            self.caption.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
+            self.notes.setMinimumWidth(180)
+            header = row(self.title, self.caption, self.notes, spacing=14, grow=self.notes)
             header.addLayout(row(self.x_label, *controls, buttons))
             layout = column(header, self.view, spacing=0, grow=self.view)
         else:
@@ -68,6 +68,7 @@ class ChartCard(QFrame):
             # The notes share a line with the name of the x axis, which leaves the plot more height.
             footer = row(self.notes, self.x_label, grow=self.notes)
             footer.setContentsMargins(0, 0, 10, 0)
+            self.x_label.setContentsMargins(0, 2, 0, 0)
             footer.setAlignment(self.x_label, Qt.AlignmentFlag.AlignTop)
             layout = column(header, self.caption, self.view, footer, spacing=0, grow=self.view)
         layout.setContentsMargins(8, 3, 4, 3)

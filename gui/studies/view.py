@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, ClassVar, Generic, TypeVar
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QLayout
 
@@ -12,7 +13,7 @@ from gui.model import Model
 from gui.studies.run_bar import RunBar
 from gui.studies.runner import AnyStudy, StudyRunner
 from gui.studies.verdict_bar import VerdictBar
-from gui.widgets.controls import column, frame
+from gui.widgets.controls import column, frame, label
 from gui.widgets.veil import Veil
 
 Display = TypeVar("Display")
@@ -27,6 +28,7 @@ class StudyView(QFrame, Generic[AnyStudy, Display]):
     runs_place: ClassVar[Place] = ("runs",)  # Where the document has the study's runs.
     run_tip = "Run the experiment, or stop and keep what is done"
     settle_caption = "Run {runs:,}"
+    purpose = ""  # Shown in place of the results until there are some.
 
     def __init__(self, model: Model) -> None:
         super().__init__()
@@ -38,6 +40,8 @@ class StudyView(QFrame, Generic[AnyStudy, Display]):
         self.bar = RunBar(self.run_tip, self._run_or_cancel)
         self.verdict = VerdictBar(self.settle_caption, self.raise_runs)
         self.body = QFrame()
+        self.blank = label(self.purpose, "muted", wrap=True)
+        self.blank.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.veil = Veil(self.body)
         self._presenter = Background(self)
         self.behind = True  # Whether the set-up has changed while the view was hidden.
@@ -50,7 +54,7 @@ class StudyView(QFrame, Generic[AnyStudy, Display]):
 
     def lay_out(self, controls: QLayout) -> None:
         layout = column(frame(controls, "card"), self.body, grow=self.body)
-        layout.addStretch()
+        layout.addWidget(self.blank, stretch=1)
         self.setLayout(layout)
 
     def propose(self, forced: bool) -> None:
@@ -113,7 +117,8 @@ class StudyView(QFrame, Generic[AnyStudy, Display]):
         if study and running:
             self.bar.show_running(study.progress)
         else:
-            self.bar.show_idle(can_run=bool(study and not study.complete))
+            done = bool(study and study.complete)
+            self.bar.show_idle(can_run=bool(study) and not done, done=done)
 
         outdated = self.stale and self.display is not None
         arriving = running or self._presenter.busy
@@ -126,6 +131,7 @@ class StudyView(QFrame, Generic[AnyStudy, Display]):
         self.veil.setVisible(outdated and not replaced_soon)
         self.verdict.settle.setEnabled(not self.stale)
         self.body.setVisible(self.display is not None)
+        self.blank.setVisible(self.display is None)
 
     def _run_or_cancel(self) -> None:
         if self.runner.running:
@@ -151,3 +157,4 @@ class StudyView(QFrame, Generic[AnyStudy, Display]):
         self._presenter.drop()
         self.display = None
         self.body.hide()
+        self.blank.show()

@@ -25,7 +25,7 @@ from gui.widgets.legend import paint_swatch
 Index = QModelIndex | QPersistentModelIndex
 PADDING, SWATCH = 5, 19
 MOST_MEASURED = 100  # The longest texts of a column, which are measured to find its width.
-WIDEST_COLUMN, NARROWEST_COLUMN = 260, 64
+WIDEST_COLUMN, NARROWEST_COLUMN = 260, 80
 NO_INDEX = QModelIndex()
 INDENT = "\N{EM SPACE}"
 
@@ -35,7 +35,6 @@ class GridModel(QAbstractTableModel):
         super().__init__(parent)
         self.grid = Grid([], [])
         self.titles: Sequence[str] = []
-        self.meanings: Mapping[int, str] = {}  # Tooltips for the titles, by column.
         self.texts: list[tuple[str, ...]] = []
         self.numeric: list[bool] = []
         self.order: list[int] = []
@@ -83,8 +82,6 @@ class GridModel(QAbstractTableModel):
             return None
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return _alignment(self.numeric[section])
-        if role == Qt.ItemDataRole.ToolTipRole:
-            return plain_tip(self.meanings.get(section, ""))
         if role != Qt.ItemDataRole.DisplayRole:
             return None
         return textwrap.indent(self.titles[section], self.indent(section))
@@ -129,6 +126,7 @@ class Table(QTableView):
         self._flexible = flexible
         self._widths: list[int] = []
         self._most_rows: int | None = None
+        self._may_grow = False
         self.setModel(self.contents)
         self.setItemDelegate(CellPainter(self))
         self.setShowGrid(False)
@@ -188,9 +186,9 @@ class Table(QTableView):
         indent = metrics.horizontalAdvance(self.contents.indent(column))
         return max(cells, title) + indent + 2 * PADDING + 2
 
-    def fit_height(self, most_rows: int) -> None:
+    def fit_height(self, most_rows: int, *, may_grow: bool = False) -> None:
         """From now on be as tall as the rows, up to that many."""
-        self._most_rows = most_rows
+        self._most_rows, self._may_grow = most_rows, may_grow
         self._fit_height()
 
     def _fit_height(self) -> None:
@@ -200,7 +198,9 @@ class Table(QTableView):
         height = rows * self.row_height + self.horizontalHeader().sizeHint().height() + 1
         if self.horizontalScrollBar().maximum() > 0:
             height += self.horizontalScrollBar().sizeHint().height()
-        self.setFixedHeight(height)
+        self.setMinimumHeight(height)
+        if not self._may_grow:
+            self.setMaximumHeight(height)
 
     def paint_cell(self, painter: QPainter, box: QRect, row: int, column: int) -> None:
         if indent := self.contents.indent(column):
@@ -246,8 +246,9 @@ class Table(QTableView):
         if not widths:
             return
         slack = self.viewport().width() - sum(widths)
-        if slack > 0 and self.isSortingEnabled():
-            widths = [width + min(slack // len(widths), 40) for width in widths]
+        if self.isSortingEnabled():  # A table of results scrolls sideways, to keep its names whole.
+            spare = min(max(slack, 0) // len(widths), 40)
+            widths = [width + spare for width in widths]
         elif slack > 0:
             widths[self._flexible] += slack
         else:

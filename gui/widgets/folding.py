@@ -1,0 +1,79 @@
+"""Shows all its parts where there is room, and otherwise a few at a time, under tabs."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QTabBar, QWidget
+
+from gui.theme import theme
+from gui.widgets.controls import column
+
+SMALLEST = QSize(300, 180)
+
+
+class Fold(NamedTuple):
+    """The pages to use when narrower or lower than this, in lines of text."""
+
+    width: int
+    height: int
+    pages: Mapping[str, Sequence[QWidget]]
+
+
+class Folding(QFrame):
+    def __init__(self, name: str, content: QWidget, *folds: Fold) -> None:
+        """The `folds` go from the mildest to the tightest. Their parts lie within `content`."""
+        super().__init__()
+        self._content, self._folds = content, folds
+        self._fold: Fold | None = None
+        self.tabs = QTabBar(expanding=False)
+        self.tabs.setAccessibleName(name)
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.tabs.hide()
+        self.tabs.currentChanged.connect(self._show_page)
+        self.setLayout(column(self.tabs, content, grow=content))
+        theme.changed.connect(self._refold)
+
+    def minimumSizeHint(self) -> QSize:
+        """Less than its parts need together, or it could never get small enough to fold."""
+        return SMALLEST
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refold()
+
+    def _refold(self) -> None:
+        line = self.fontMetrics().height()
+        width, height = self.width() / line, self.height() / line
+        called_for = [fold for fold in self._folds if width < fold.width or height < fold.height]
+        fold = called_for[-1] if called_for else None
+        if fold is self._fold:
+            return
+        self._fold = fold
+        self.tabs.blockSignals(True)
+        while self.tabs.count():
+            self.tabs.removeTab(0)
+        for title in fold.pages if fold else ():
+            self.tabs.addTab(title)
+        self.tabs.blockSignals(False)
+        self.tabs.setVisible(fold is not None)
+        self._show_page()
+
+    def _show_page(self) -> None:
+        parts = [part for fold in self._folds for page in fold.pages.values() for part in page]
+        page = list(self._fold.pages.values())[self.tabs.currentIndex()] if self._fold else parts
+        shown = self._with_holders(page)
+        for widget in self._with_holders(parts) - shown:
+            widget.hide()
+        for widget in shown:
+            widget.show()
+
+    def _with_holders(self, parts: Sequence[QWidget]) -> set[QWidget]:
+        """Those parts, and the frames that hold them. An empty frame would still take room."""
+        found = set()
+        for part in parts:
+            widget: QWidget | None = part
+            while widget and widget is not self._content:
+                found.add(widget)
+                widget = widget.parentWidget()
+        return found
