@@ -11,7 +11,7 @@ from core.charts.common import pulls_chart
 from core.charts.live import track_key
 from core.charts.scene import Caption, Machine, Marker, Piles, Pull, Scene, Shift, Sky
 from core.charts.sky import columns, reward_axis
-from core.charts.stage import marker, paid, piles
+from core.charts.stage import machine_ink, marker, paid, piles
 from core.live.game import PLAYER, Game, Seen
 from core.live.session import Session
 
@@ -64,7 +64,7 @@ def game_scene(game: Game, session: Session, caption: Caption) -> Scene:
     for place, arm in enumerate(order):
         name = f"{place + 1}: {game.world.names[arm]}" if game.over else str(place + 1)
         best = truth is not None and truth[place] == truth.max()
-        machines.append(Machine(name, ("arm", place), best))
+        machines.append(Machine(name, machine_ink(place, len(order)), best))
 
     def describe(place: int) -> Readout:
         lines = [f"rewards seen: {number(after.counts[order[place]])}"]

@@ -60,13 +60,14 @@ class Sky:
 
 @dataclass(frozen=True)
 class Piles:
-    """The rewards that a player remembers. `wins` is None unless each reward is 0 or 1.
+    """The rewards that a player remembers. If it `pays_wins`, each of them is 0 or 1.
 
     `tallies` has a list of texts for each way of writing them, from the fullest to the shortest.
     """
 
     counts: Floats
-    wins: Floats | None
+    totals: Floats
+    pays_wins: bool
     tallies: Sequence[Sequence[str]]
 
 

@@ -10,6 +10,7 @@ from core.basics.formatting import number, percent
 from core.charts.beliefs import Arms
 from core.charts.chart import Key, Readout
 from core.charts.live import track_key
+from core.charts.palette import Ink
 from core.charts.scene import Caption, Machine, Marker, Piles, Pull, Rain, Scene, Shift, Toss, Zone
 from core.charts.sky import sky
 from core.engine.loop import NO_ARM
@@ -21,6 +22,7 @@ from core.policies.base import Bounds, Chances, Sampling
 from core.policies.run import Reason
 
 MOST_MACHINES = 50
+MOST_COLOURS = 16
 # Ways to write a pile, from the fullest to the shortest.
 WIN_TALLIES = ("won {result} of {n}", "{result} of {n}", "{result}/{n}")
 AMOUNT_TALLIES = ("mean {result} of {n}", "{n} × {result}", "{result}")
@@ -86,6 +88,11 @@ def redraw_scene(session: Session, why: Explanation, redraws: Redraws, caption: 
     )
 
 
+def machine_ink(index: int, machines: int) -> Ink:
+    """A crowd shares one colour, since so many could not be told apart, and would dazzle."""
+    return ("arm", index if machines <= MOST_COLOURS else 0)
+
+
 def paid(machine: int, reward: float) -> Pull:
     sign = "+" if reward > 0 else ""
     return Pull(machine, sign + number(reward, 3), won=reward > 0)
@@ -95,11 +102,10 @@ def piles(counts: Floats, totals: Floats, pays_wins: bool) -> Piles:
     """A policy that forgets has counts that are not whole."""
     sizes = [number(round(count, 1), 3) for count in counts.tolist()]
     if pays_wins:
-        wins = np.clip(totals, 0, counts)
-        results = [number(round(each, 1), 3) for each in wins.tolist()]
+        totals = np.clip(totals, 0, counts)  # A branch can force any reward.
+        results = [number(round(each, 1), 3) for each in totals.tolist()]
         forms = WIN_TALLIES
     else:
-        wins = None
         means = totals / np.where(counts > 0, counts, 1)
         results = [number(mean, 3) for mean in means.tolist()]
         forms = AMOUNT_TALLIES
@@ -109,7 +115,7 @@ def piles(counts: Floats, totals: Floats, pays_wins: bool) -> Piles:
         tallies.append(
             [form.format(n=n, result=result) if count else if_empty for count, n, result in texts]
         )
-    return Piles(counts, wins, tallies)
+    return Piles(counts, totals, pays_wins, tallies)
 
 
 def marker(session: Session, track: Track, chosen: bool, in_detail: bool) -> Marker:
@@ -148,7 +154,9 @@ def _machines(why: Explanation, arms: Arms, show_truth: bool) -> list[Machine]:
         retired = why.terms[picture.retired]
     best = (why.truth == why.truth.max()) & show_truth
     return [
-        Machine(why.world.names[arm], ("arm", arm), bool(best[arm]), bool(retired[arm]))
+        Machine(
+            why.world.names[arm], machine_ink(arm, len(arms)), bool(best[arm]), bool(retired[arm])
+        )
         for arm in arms.tolist()
     ]
 
@@ -164,7 +172,7 @@ def _toss(why: Explanation, arms: Arms, in_detail: bool) -> Toss | None:
         starts = np.arange(0, len(chances), arms_per_machine(len(chances)))
         shares = np.nan_to_num(np.add.reduceat(chances, starts))
         zones = [
-            Zone(why.world.names[arm], share, ("arm", arm))
+            Zone(why.world.names[arm], share, machine_ink(arm, len(arms)))
             for arm, share in zip(arms.tolist(), shares.tolist(), strict=True)
         ]
         tossed = in_detail and why.reason == Reason.DRAWN

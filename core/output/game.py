@@ -39,10 +39,9 @@ def debrief(game: Game, standings: Sequence[Standing], show_truth: bool) -> str:
         f"Machine {favourite + 1} had {most} of your {counted(game.round, 'pull')}.",
     ]
     if show_truth:
-        best = _best_machine(game)
-        sentences.append(f"You pulled {best} {counted(mine.best_pulls, 'time')}.")
+        sentences.append(f"{_best_machine(game)} had {mine.best_pulls or 'none'}.")
     if rival := next((each for each in standings if not each.mine), None):
-        found = f"pulled it {counted(rival.best_pulls, 'time')} and " if show_truth else ""
+        found = f"gave it {rival.best_pulls or 'none'} and " if show_truth else ""
         sentences.append(f"With the same luck, {rival.name} {found}earned {number(rival.reward)}.")
     return " ".join(sentences)
 
@@ -50,10 +49,10 @@ def debrief(game: Game, standings: Sequence[Standing], show_truth: bool) -> str:
 def _best_machine(game: Game) -> str:
     truth = game.truth()[game.order]
     if game.world.moves:
-        return "the best machine of the moment"
+        return "The best machine of the moment"
     if (truth == truth.max()).sum() > 1:
-        return "a best machine"
-    return f"the best, machine {truth.argmax() + 1},"
+        return "A best machine"
+    return f"The best, machine {truth.argmax() + 1},"
 
 
 def ranking_grid(standings: Sequence[Standing], revealed: bool) -> Grid:

@@ -32,13 +32,13 @@ def _caption(track: Track, why: Explanation, round: int, in_detail: bool) -> Cap
         return Caption(track.name, "is about to choose its first arm.")
     if why.failure:
         return Caption(track.name, "has stopped.", clock=clock)
+    group = arms_per_machine(len(world.arms))
+    grouping = f"Each machine stands for {group} arms." if group > 1 else ""
     if not in_detail:
-        group = arms_per_machine(len(world.arms))
-        if group > 1:
-            return Caption(track.name, f"so far: the most pulled of each {group} arms.", "", clock)
-        return Caption(track.name, "so far. Each policy stands at its most pulled arm.", "", clock)
+        remark = grouping or "Each policy stands at its most pulled arm."
+        return Caption(track.name, "so far.", remark, clock)
     choice = f"pulls {world.names[why.arm]} ({reason_word(why.kind, why.row)})"
     outcome = f"and gets {number(why.row['reward'])}"
     if world.late:
         outcome += f", unknown to it until round {world.usable_from(round):,}"
-    return Caption(track.name, choice, f"{outcome}.", clock)
+    return Caption(track.name, choice, f"{outcome}. {grouping}".strip(), clock)

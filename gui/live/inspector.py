@@ -90,8 +90,11 @@ class Inspector(QFrame):
         arms = [Key("", ("arm", arm) if arm >= 0 else "line", "box") for arm in pulled]
         chosen = session.tracks.index(self.player.track) if self.player.track else -1
         keys = {0: [track_key(track) for track in session.tracks], 1: arms}
+        newly_chosen = chosen != self.policies.marked
         self.policies.show_grid(Grid(header, rows), keys, chosen)
         self.policies.fit_height(max(3, self.height() // (6 * em)))
+        if newly_chosen:
+            self.policies.scrollTo(self.policies.contents.index(chosen, 0))
         self.title.setText(f"Round {session.cursor:,}" if session.cursor else "Before round 1")
 
     def show_explanation(self, why: Explanation) -> None:

@@ -49,7 +49,7 @@ class LiveView(QFrame):
                 self._show_panel,
                 self._show_pulls,
                 self._show_choices,
-                self.stage.show_round,
+                self._show_summary,
             ]
         )
         self._stale_curves = self._stale_panels = 0
@@ -134,18 +134,24 @@ class LiveView(QFrame):
         if not player.hurried:
             self.stage.show_round(session, track)
         self._stale_curves, self._stale_panels = len(self._curves), len(self._panels)
-        self._refresh_some()
+        if player.playing and not player.hurried:
+            self._next_frame.start(FRAME_MILLISECONDS)  # This frame is the stage's.
+        else:
+            self._refresh_some()
 
     def _refresh_some(self) -> None:
-        """While rounds pass, the panels take a frame each; with many policies, so do the curves."""
-        session, track = self.player.session, self.player.track
+        """While rounds pass, the parts share out the frames, so that no frame is slow."""
+        player, session, track = self.player, self.player.session, self.player.track
         if not (session and track):
             return
         curves, panels = self._stale_curves, self._stale_panels
-        if self.player.active:
+        if player.active and player.hurried:
             panels = min(panels, 1)
             if len(session.tracks) > FEW_TRACKS:
                 curves = min(curves, 1)
+        elif player.active:  # The stage is moving, which leaves time for one part.
+            curves = min(curves, 1)
+            panels = 0 if curves else min(panels, 1)
         self._stale_curves -= curves
         self._stale_panels -= panels
         _take_turns(self._curves, curves, session, track)
@@ -204,6 +210,10 @@ class LiveView(QFrame):
 
     def _show_choices(self, session: Session, track: Track) -> None:
         self.choices.show_chart(choices_chart(session, track))
+
+    def _show_summary(self, session: Session, track: Track) -> None:
+        if self.player.hurried:  # Otherwise the stage does not wait its turn.
+            self.stage.show_round(session, track)
 
     def _show_round(self, session: Session, track: Track) -> None:
         self.inspector.show_round(session)

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QResizeEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from core.basics.arrays import Floats
 from core.basics.formatting import shortened
@@ -30,12 +30,17 @@ class TermsTable(Table):
         super().__init__("Each arm's terms", flexible=-1)
         self._ends = np.zeros((1, 0))
         self._inks: list[Ink] = []
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+
+    def sizeHint(self) -> QSize:
+        """The least that it needs, since the panel scrolls once its parts' hints do not fit."""
+        return QSize(super().sizeHint().width(), self.minimumHeight())
 
     def take_spare_height(self) -> None:
         """It grows into any room that the panel has left, until every row is in sight."""
-        rows, row_height = len(self.contents.order), self.verticalHeader().defaultSectionSize()
+        rows, row_height = len(self.contents.order), self.row_height
         header = self.horizontalHeader().sizeHint().height() + 1
+        if self.horizontalScrollBar().maximum() > 0:
+            header += self.horizontalScrollBar().sizeHint().height()
         self.setMaximumHeight(header + rows * row_height)
         self.setMinimumHeight(header + min(rows, FEWEST_ROWS) * row_height)
 

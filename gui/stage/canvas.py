@@ -67,12 +67,15 @@ class Canvas:
     def box(
         self, box: QRectF, fill: QColor | None, corner: float = 0.0, rim: QColor | None = None
     ) -> None:
+        if fill and not (corner or rim):
+            self.painter.fillRect(box, fill)  # Much quicker than a shape.
+            return
         self.use(fill, rim)
         corner = min(corner, box.width() / 2, box.height() / 2)
         self.painter.drawRoundedRect(box, corner, corner)
 
     def dot(self, centre: QPointF, radius: float, fill: QColor, rim: QColor | None = None) -> None:
-        self.use(fill, rim, 1.2)
+        self.use(fill, rim)
         self.painter.drawEllipse(centre, radius, radius)
 
     def line(self, start: QPointF, end: QPointF, ink: QColor, weight: float = 1.0) -> None:
@@ -85,9 +88,9 @@ class Canvas:
         """A level line, on whole pixels so that it is sharp."""
         self.painter.fillRect(round(left), round(y), round(right - left), self.hairline, ink)
 
-    def diamond(self, centre: QPointF, radius: float) -> None:
+    def diamond(self, centre: QPointF, radius: float, opacity: float = 1.0) -> None:
         across, up = QPointF(radius, 0), QPointF(0, radius)
-        self.use(colour("card"), colour("text"), 1.2)
+        self.use(colour("card"), colour("text", opacity))
         self.painter.drawConvexPolygon([centre - across, centre - up, centre + across, centre + up])
 
     def text(

@@ -11,6 +11,7 @@ from gui.stage.canvas import Fonts
 
 # Lengths are in ems.
 SMALLEST_SIZE = QSizeF(17, 12.5)
+WIDEST_SLOT = 16.0  # The room for one machine.
 ROOMY_SLOT = 3.4  # Narrower machines have no lever, and simpler piles.
 HEADROOM = 0.9  # Above the axis, for scores without limit.
 
@@ -18,8 +19,7 @@ HEADROOM = 0.9  # Above the axis, for scores without limit.
 @dataclass(frozen=True)
 class Style:
     machine_share: float = 0.37  # Of the height that the machines and the sky have between them.
-    tallest_machine: float = 7.5
-    widest_slot: float = 12.0  # The room for one machine.
+    tallest_machine: float = 9.0
     menu_room: float = 0.0  # Kept free at the end of the caption.
     lists_totals: bool = False  # Under the floor, where no scoreboard is at hand.
 
@@ -37,7 +37,9 @@ class Layout:
 
         top, ground = self.foyer.bottom() + HEADROOM * em, self.totals.top() - 1.6 * em
         height = ground - 1.25 * em - top
-        machine_height = round(min(style.machine_share * height, style.tallest_machine * em))
+        in_proportion = max(size.width() / self.count, 5 * em)
+        tallest = min(style.tallest_machine * em, in_proportion)
+        machine_height = round(min(style.machine_share * height, tallest))
         sky_height = height - machine_height - 0.7 * em
         self.ticks = self.axis.upright_ticks(sky_height, 0.8 * em)  # Its letters are small.
         labels = fonts.small.widest([text for _, text in self.ticks])
@@ -49,7 +51,7 @@ class Layout:
         self.tallies = QRectF(start, self.row.bottom(), right - start, 1.25 * em)
         self.floor = QRectF(left, ground, right - left, 1.6 * em)
 
-        self.slot = min(self.row.width() / self.count, style.widest_slot * em)
+        self.slot = min(self.row.width() / self.count, WIDEST_SLOT * em)
         self.roomy = self.slot >= ROOMY_SLOT * em
         offsets = np.arange(self.count) - (self.count - 1) / 2
         self.centres: list[float] = (self.row.center().x() + offsets * self.slot).tolist()

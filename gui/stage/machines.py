@@ -4,6 +4,7 @@ import math
 
 from PySide6.QtCore import QPointF, QRectF
 
+from core.charts.chart import round_up
 from core.charts.scene import Machine, Piles, Pull, Scene
 from gui.stage import piles as coins
 from gui.stage.beats import Beats, between, smooth, within
@@ -18,7 +19,7 @@ def paint_machines(canvas: Canvas, layout: Layout, scene: Scene, beats: Beats) -
     piles = scene.piles.after if beats.learn > 0.3 else scene.piles.before
     # The scale is that of the round's end, so that the coins do not change size in mid-round.
     largest = max(coins.largest_heap(scene.piles.before), coins.largest_heap(scene.piles.after))
-    most = float(max(scene.piles.before.counts.max(), scene.piles.after.counts.max()))
+    full = round_up(max(scene.piles.before.counts.max(), scene.piles.after.counts.max(), 4))
     for index, machine in enumerate(scene.machines):
         box, heaps = layout.machine(index), coins.heaps(piles, index)
         canvas.painter.setOpacity(RETIRED_OPACITY if machine.retired else 1)
@@ -27,12 +28,12 @@ def paint_machines(canvas: Canvas, layout: Layout, scene: Scene, beats: Beats) -
             _paint_lever(canvas, box, machine, math.sin(math.pi * beats.pay) if pulled else 0)
             coins.paint_heaps(canvas, _paint_cabinet(canvas, box, machine), heaps, largest)
         else:
-            coins.paint_stack(canvas, _paint_slim_cabinet(canvas, box, machine), heaps, most)
+            coins.paint_stack(canvas, _paint_slim_cabinet(canvas, box, machine), heaps, full)
     canvas.painter.setOpacity(1)
     if layout.roomy:
         _paint_tallies(canvas, layout, piles)
     else:
-        _paint_names(canvas, layout, scene)
+        _paint_names(canvas, layout, scene, scene.winner if beats.choose else None)
     if scene.pull and beats.pay > 0.3:
         _paint_reward(canvas, layout, scene.pull, within(beats.pay, 0.3, 1))
 
@@ -77,21 +78,22 @@ def _paint_tallies(canvas: Canvas, layout: Layout, piles: Piles) -> None:
         canvas.text(around(place, room, canvas.em), text, colour("muted"), small)
 
 
-def _paint_names(canvas: Canvas, layout: Layout, scene: Scene) -> None:
-    """As many as fit under slim machines. The best arm's comes first."""
+def _paint_names(canvas: Canvas, layout: Layout, scene: Scene, winner: int | None) -> None:
+    """As many as fit under slim machines. The winner's and the best arm's come first."""
     small, taken = canvas.fonts.small, list[QRectF]()
     names = [machine.name for machine in scene.machines]
     room = min(small.widest(names), 5 * canvas.em) + 0.4 * canvas.em
     best = [index for index, machine in enumerate(scene.machines) if machine.best]
-    for index in [*best[:1], *range(0, layout.count, math.ceil(room / layout.slot))]:
+    notable = best[:1] if winner is None else [winner, *best[:1]]
+    for index in [*notable, *range(0, layout.count, math.ceil(room / layout.slot))]:
         star = STAR if scene.machines[index].best else ""
         text = star + small.fitted(names[index], room)
         place = QPointF(layout.centres[index], layout.tallies.center().y())
-        box = around(place, small.width(text) + 0.2 * canvas.em, canvas.em)
+        box = around(place, small.width(text) + 0.35 * canvas.em, canvas.em)
         box.moveRight(min(box.right(), layout.floor.right() + 0.4 * canvas.em))
         if not any(box.intersects(other) for other in taken):
             taken.append(box)
-            canvas.text(box, text, colour("text" if star else "muted"), small)
+            canvas.text(box, text, colour("text" if index in notable else "muted"), small)
 
 
 def _paint_reward(canvas: Canvas, layout: Layout, pull: Pull, share: float) -> None:

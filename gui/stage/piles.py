@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
@@ -14,41 +15,47 @@ from gui.stage.canvas import GOLD, GOLD_RIM, Canvas, colour
 COIN_SIZES = (1.6, 1.25, 0.95, 0.75, 0.6, 0.48, 0.38, 0.3)
 
 
-def heaps(piles: Piles, machine: int) -> list[float]:
+class Heap(NamedTuple):
+    size: float
+    golden: bool
+
+
+def heaps(piles: Piles, machine: int) -> list[Heap]:
     """The wins and the losses, or one heap of amounts."""
-    count = float(piles.counts[machine])
-    if piles.wins is None:
-        return [count]
-    return [float(piles.wins[machine]), count - float(piles.wins[machine])]
+    count, total = float(piles.counts[machine]), float(piles.totals[machine])
+    if piles.pays_wins:
+        return [Heap(total, golden=True), Heap(count - total, golden=False)]
+    return [Heap(count, golden=total > 0)]
 
 
 def largest_heap(piles: Piles) -> float:
-    if piles.wins is None:
-        return float(piles.counts.max())
-    return float(max(piles.wins.max(), (piles.counts - piles.wins).max()))
+    if piles.pays_wins:
+        return float(max(piles.totals.max(), (piles.counts - piles.totals).max()))
+    return float(piles.counts.max())
 
 
-def paint_heaps(canvas: Canvas, box: QRectF, sizes: list[float], largest: float) -> None:
+def paint_heaps(canvas: Canvas, box: QRectF, heaps: list[Heap], largest: float) -> None:
     """Side by side, on a scale that has room for the `largest` on the stage."""
     gap = 0.25 * canvas.em
-    width = (box.width() - gap * (len(sizes) - 1)) / len(sizes)
+    width = (box.width() - gap * (len(heaps) - 1)) / len(heaps)
     coin = _coin_size(canvas, width, box.height(), largest)
-    for index, size in enumerate(sizes):
+    for index, heap in enumerate(heaps):
         place = QRectF(box.left() + index * (width + gap), box.top(), width, box.height())
         if coin:
-            _paint_coins(canvas, place, round(size), coin, golden=index == 0)
-        else:
-            place.setTop(place.bottom() - place.height() * size / round_up(max(largest, 1)))
-            canvas.box(place, _metal(golden=index == 0), 0.12 * canvas.em)
+            _paint_coins(canvas, place, round(heap.size), coin, heap.golden)
+        elif heap.size:
+            height = max(place.height() * heap.size / round_up(max(largest, 1)), canvas.hairline)
+            place.setTop(place.bottom() - height)
+            canvas.box(place, _metal(heap.golden), 0.12 * canvas.em)
 
 
-def paint_stack(canvas: Canvas, box: QRectF, sizes: list[float], largest: float) -> None:
-    """One above the other, for a machine too narrow for coins."""
+def paint_stack(canvas: Canvas, box: QRectF, heaps: list[Heap], full: float) -> None:
+    """One above the other, for a machine too narrow for coins. `full` rewards would fill it."""
     bottom = box.bottom()
-    for index, size in enumerate(sizes):
-        height = box.height() * size / round_up(max(largest, 4))
+    for heap in heaps:
+        height = box.height() * heap.size / full
         bar = QRectF(box.left(), bottom - height, box.width(), height)
-        canvas.painter.fillRect(bar, _metal(golden=index == 0))
+        canvas.painter.fillRect(bar, _metal(heap.golden))
         bottom -= height
 
 

@@ -12,7 +12,7 @@ from gui.stage.painting import spotlight
 from gui.stage.view import StageView
 from gui.widgets.controls import button, described, discard
 
-LARGE = Style(machine_share=0.52, tallest_machine=14, widest_slot=14)
+LARGE = Style(machine_share=0.52, tallest_machine=14)
 FONT_SCALE = 1.2
 
 

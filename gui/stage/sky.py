@@ -37,8 +37,8 @@ def _half_width(layout: Layout, scene: Scene) -> float:
     if not layout.roomy:
         return 0.4 * layout.slot
     if scene.sky.outlook.after.widths is None:
-        return min(0.17 * layout.slot, 1.4 * layout.em)
-    return min(0.25 * layout.slot, 2.6 * layout.em)
+        return min(0.17 * layout.slot, 2 * layout.em)
+    return min(0.25 * layout.slot, 3.6 * layout.em)
 
 
 def _paint_axis(canvas: Canvas, layout: Layout) -> None:
@@ -114,7 +114,7 @@ def _paint_truth(canvas: Canvas, layout: Layout, scene: Scene, truth: Floats) ->
             canvas.rule(x - half - 0.4 * em, x + half, y - 0.5, colour("text", 0.3))
             canvas.diamond(QPointF(x - half - 0.4 * em, y), 0.27 * em)
         else:
-            canvas.diamond(QPointF(x, y), min(0.22 * em, 0.28 * layout.slot))
+            canvas.diamond(QPointF(x, y), min(0.2 * em, 0.22 * layout.slot), opacity=0.6)
 
 
 def _paint_marks(canvas: Canvas, layout: Layout, scene: Scene, marks: Floats, beats: Beats) -> None:
@@ -125,11 +125,13 @@ def _paint_marks(canvas: Canvas, layout: Layout, scene: Scene, marks: Floats, be
         canvas.rule(layout.sky.left(), layout.sky.right(), y, colour("accent", 0.5 * beats.choose))
     targets = layout.heights(marks).tolist()
     starts = layout.heights(sky.outlook.before.estimates).tolist()
-    radius = min(0.27 * em, max(0.3 * layout.slot, 0.12 * em))
+    radius = min(0.27 * em, max(0.22 * layout.slot, 0.12 * em))
     labels = [_label(mark, layout) for mark in marks.tolist()]
     half = _half_width(layout, scene)
     all_labelled = canvas.fonts.small.widest(labels) + 2 * half + 0.9 * em < layout.slot
-    for index, (x, target) in enumerate(zip(layout.centres, targets, strict=True)):
+    winner_last = sorted(range(layout.count), key=lambda index: index == scene.winner)
+    for index in winner_last:
+        x, target = layout.centres[index], targets[index]
         if math.isnan(target):
             continue
         if sky.marks_are_drawn:
@@ -141,8 +143,9 @@ def _paint_marks(canvas: Canvas, layout: Layout, scene: Scene, marks: Floats, be
             start = target if math.isnan(starts[index]) else starts[index]
             y = between(start, target, smooth(share))
         opacity, lit = within(share, 0, 0.2), beats.choose if index == scene.winner else 0.0
-        size = radius * (1 + 0.35 * lit)
-        canvas.dot(QPointF(x, y), size, colour("accent", opacity), colour("card", opacity))
+        size = between(radius, 0.35 * em, lit)
+        rim = colour("card", opacity) if layout.roomy else None
+        canvas.dot(QPointF(x, y), size, colour("accent", opacity), rim)
         if all_labelled or lit:
             ink = colour("accent") if lit else colour("muted", within(share, 0.8, 1))
             clearance = max(half * _breadth(sky.outlook.before, index, marks[index]), size)

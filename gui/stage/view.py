@@ -156,8 +156,8 @@ class StageView(QWidget):
         if layout.foyer.contains(point):
             signs = {"box": "■", "dot": "●", "diamond": "◇"}
             keys = [f"{signs[key.look]} {key.name}" for key in scene.sky.keys]
-            coins = "A coin for each reward"
-            if scene.piles.after.wins is not None:
+            coins = "A coin for each reward: grey if together they come to a loss"
+            if scene.piles.after.pays_wins:
                 coins = "Gold coins are wins, and grey ones losses"
             if scene.pull and scene.sky.marks is not None:
                 keys.append("Dots stay where they were at the choice, as the beliefs move on")

@@ -37,7 +37,7 @@ def test_the_bonus_is_stacked_on_the_mean_and_the_pulled_arm_moves():
     assert before.highs == pytest.approx(scores)
     assert scene.sky.winning_mark == pytest.approx(scores[0])
     assert after.estimates == pytest.approx([6 / 21, 10 / 30, 20 / 50])
-    assert scene.piles.after.wins.tolist() == [6, 10, 20]
+    assert scene.piles.after.totals.tolist() == [6, 10, 20]
     assert scene.piles.after.tallies[0][0] == "won 6 of 21"
     assert (scene.winner, scene.pull.reward) == (0, "+1")
     assert scene.caption.text == "ucb1 pulls A (top score) and gets 1."
@@ -86,7 +86,7 @@ def test_a_late_reward_joins_the_pile_only_when_it_arrives():
 def test_amounts_make_one_pile():
     arms = [{"kind": "gaussian", "mean": mean, "sd": 1e-9} for mean in (2.5, -1)]
     scene = scene_at(4, arms, ["round-robin"])
-    assert scene.piles.after.wins is None
+    assert not scene.piles.after.pays_wins
     assert scene.piles.after.tallies[0] == ["mean 2.5 of 2", "mean −1 of 2"]
 
 
@@ -139,8 +139,8 @@ def test_a_game_hides_the_arms_until_its_debrief():
     game.pull(1)
     assert game_scene(game, session, game_caption(game)).sky.truth.tolist() == [1, 0]
     assert debrief(game, game.ranking(session), show_truth=True) == (
-        "You earned 3: place 1 of 2. Machine 1 had 3 of your 4 pulls. You pulled the best, "
-        "machine 1, 3 times. With the same luck, round-robin pulled it 2 times and earned 2."
+        "You earned 3: place 1 of 2. Machine 1 had 3 of your 4 pulls. The best, machine 1, "
+        "had 3. With the same luck, round-robin gave it 2 and earned 2."
     )
     assert "best" not in debrief(game, game.ranking(session), show_truth=False)
 

@@ -146,10 +146,13 @@ def test_why_uses_its_room_before_it_scrolls(launch):
     user.type("Round", 20)
     why = user.window.live.inspector.why
     assert why.terms.verticalScrollBar().maximum() == 0
-    user.window.resize(1366, 600)
+    user.window.resize(1366, 650)
     user.settle()
     assert why.terms.verticalScrollBar().maximum() > 0
     assert why.findChild(QScrollArea).verticalScrollBar().maximum() == 0
+    user.window.resize(1366, 540)
+    user.settle()
+    assert why.terms.geometry().bottom() < why.formula_heading.y()
 
 
 def test_why_is_copied_whole_even_from_another_tab(user, window):
