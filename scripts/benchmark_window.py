@@ -103,18 +103,21 @@ class Bench:
             times.append(1000 * (time.perf_counter() - began))
         report(name, times)
 
-    def frames(self, name: str, start: int, speed: float, count: int = 200) -> None:
+    def frames(self, name: str, start: int, speed: float | None, count: int = 200) -> None:
         """The engine's slice, the panels' refresh and the painting, for each tick."""
         self.player.seek(start)
         self.settle()
         self.player.set_speed(speed)
         self.player.toggle()
         timer, times = self.player.findChild(QTimer), []
+        stage = self.window.live.stage.view
         assert timer
         timer.blockSignals(True)
         while len(times) < count and self.player.active:
             began = time.perf_counter()
             self.player.tick()
+            if stage.moving:  # Its own timer may miss this frame, which would flatter the figures.
+                stage.update()
             QApplication.processEvents()
             QApplication.processEvents()
             times.append(1000 * (time.perf_counter() - began))
@@ -205,6 +208,24 @@ def live() -> None:
     player.reset()
     bench.frames("frame, at full speed", 0, math.inf)
     bench.close()
+
+
+def stage() -> None:
+    """Slow rounds, each acted out, and Play as it gathers pace."""
+    bench = Bench(open_example("five-slots"))
+    for index, name in ((0, "ε-greedy"), (3, "UCB1"), (4, "Thompson")):
+        bench.window.live.inspector.choose(index)
+        bench.frames(f"stage: frame of a slow round, {name}", 40, 1)
+    bench.frames("stage: frame at 3 rounds a second", 40, 3)
+    bench.frames("stage: frame as Play gathers pace", 0, None, 1500)
+    bench.window.resize(1920, 1080)
+    bench.frames("stage: frame of a slow round, 1920 x 1080", 40, 1)
+    bench.close()
+    for count in (50, 1000):
+        arms = [{"kind": "bernoulli", "p": 0.1 + 0.8 * index / count} for index in range(count)]
+        bench = Bench(Source({"rounds": 5000, "arms": arms, "policies": [{"kind": "thompson"}]}))
+        bench.frames(f"stage: frame of a slow round, {count:,} arms", 1000, 1)
+        bench.close()
 
 
 def compare() -> None:
@@ -307,7 +328,7 @@ if __name__ == "__main__":
         put_window_first(app)
         parts = {
             part.__name__: part
-            for part in (launches, live, compare, large, restless, data, exports)
+            for part in (launches, live, stage, compare, large, restless, data, exports)
         }
         for chosen in sys.argv[1:] or parts:
             parts[chosen]()

@@ -92,6 +92,8 @@ class Trial:
         check(compiled and snapshot(self.cache) == compiled, "a second launch compiles nothing")
         self.output("screenshot", "five-slots", "live.png", "--policy", "thompson")
         check((self.work / "live.png").stat().st_size > 20_000, "the window can be drawn")
+        self.output("animate", "five-slots", "stage.gif", "--to", "2")
+        check((self.work / "stage.gif").stat().st_size > 20_000, "an animation can be saved")
         if sys.platform == "linux":
             self.window()
 
