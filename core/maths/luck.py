@@ -20,6 +20,7 @@ from core.native.compiled import inlined
 STREAMS_VERSION = 1
 
 Luck = np.uint64
+SWAPS = 32  # Each halves the chance that a number has not yet moved to a random place.
 
 
 class Purpose(IntEnum):
@@ -31,6 +32,8 @@ class Purpose(IntEnum):
     PARAMETER = 5
     SUCCESS = 6
     PLAN = 7
+    FEATURE = 8
+    ORDER = 9
 
 
 @inlined
@@ -62,6 +65,22 @@ def uniform(luck: Luck) -> float:
 def below(luck: Luck, count: int) -> int:
     """Any of 0 ... count - 1."""
     return int(uniform(luck) * count)
+
+
+@inlined
+def shuffled(luck: Luck, place: int, count: int) -> int:
+    """Which of 0 ... count - 1 lands in that place, when they are shuffled by this luck.
+
+    It needs no table. Each swap pairs every number with another, and a coin that both share says
+    whether they change places (Hoang, Morris and Rogaway's swap-or-not).
+    """
+    for swap in range(SWAPS):
+        key = split(luck, swap + 1)
+        partner = below(key, count) - place
+        partner = partner + count if partner < 0 else partner
+        if uniform(split(key, max(place, partner) + 1)) < 0.5:
+            place = partner
+    return place
 
 
 LAYERS = 1024

@@ -66,6 +66,11 @@ def log_gamma(x: float) -> float:
 
 
 @inlined
+def sigmoid(x: float) -> float:
+    return 1 / (1 + exp(-x))
+
+
+@inlined
 def entropy(p: float) -> float:
     return -p * log(max(p, TINY)) - (1 - p) * log(max(1 - p, TINY))
 
