@@ -100,8 +100,8 @@ class Flag(Parameter, Setting[bool]):
     python_type = bool
     allowed = "true or false"
 
-    def __init__(self, default: bool, help: str) -> None:
-        self.default, self.help = default, help
+    def __init__(self, default: bool, help: str, *, fixed: bool = False) -> None:
+        self.default, self.help, self.fixed = default, help, fixed
 
     def clean(self, value: object) -> Any:
         return value if isinstance(value, bool) else None
