@@ -15,20 +15,14 @@ from core.world.values import Values
 from core.world.world import World
 
 
-class Greedy(Policy):
-    family = "Greedy"
-    explores_by_coin = True
+class Exploring(Policy):
+    """It pulls the top scorer, unless a coin says to explore."""
 
-    initial = Number(0.0, "An arm's estimate before its first reward", slider=(0, 5), fixed=True)
-    step_size = Number(
-        None, "How far the estimate moves toward each reward; empty for the mean", low=0, high=1
-    )
+    explores_by_coin = True
 
     coin = Field(float)
 
     formula: ClassVar[tuple[str, ...]] = ("coin = Uniform(0, 1)", "explore = coin < epsilon")
-    terms = (Term("estimate", "What it expects the arm to pay", stacked=True),)
-    beliefs = Bounds("estimate")
     coin_toss = CoinToss("epsilon", under="explore", over="exploit")
     sentences = {
         Reason.TOP_SCORE: "The coin ({coin}) was not under ε = {epsilon}, so it exploited: "
@@ -42,6 +36,33 @@ class Greedy(Policy):
         """This round's epsilon."""
         raise NotImplementedError
 
+    def pick(self) -> None:
+        self.coin = uniform(self.luck(0))
+        if self.coin < self.rate():
+            self.arm, self.reason = below(self.luck(1), self.arms), Reason.EXPLORE
+
+    def facts(self) -> dict[str, float]:
+        return super().facts() | {"epsilon": self.rate(), "explore": self.reason == Reason.EXPLORE}
+
+    def chances(self) -> Floats:
+        best = np.flatnonzero(self.scores == self.scores.max())
+        best = best[:1] if self.ties == "first" else best
+        chances = np.full(self.arms, self.rate() / self.arms)
+        chances[best] += (1 - self.rate()) / len(best)
+        return chances
+
+
+class Greedy(Exploring):
+    family = "Greedy"
+
+    initial = Number(0.0, "An arm's estimate before its first reward", slider=(0, 5), fixed=True)
+    step_size = Number(
+        None, "How far the estimate moves toward each reward; empty for the mean", low=0, high=1
+    )
+
+    terms = (Term("estimate", "What it expects the arm to pay", stacked=True),)
+    beliefs = Bounds("estimate")
+
     def begin(self) -> None:
         for arm in range(self.arms):
             if self.n[arm] == 0:
@@ -49,11 +70,6 @@ class Greedy(Policy):
 
     def score(self, arm: int) -> tuple[float, ...]:
         return (self.mean[arm],)
-
-    def pick(self) -> None:
-        self.coin = uniform(self.luck(0))
-        if self.coin < self.rate():
-            self.arm, self.reason = below(self.luck(1), self.arms), Reason.EXPLORE
 
     def learn(self, arm: int, reward: float) -> None:
         estimate = self.mean[arm]
@@ -70,19 +86,9 @@ class Greedy(Policy):
             )
         return None
 
-    def facts(self) -> dict[str, float]:
-        return super().facts() | {"epsilon": self.rate(), "explore": self.reason == Reason.EXPLORE}
-
     def working(self) -> tuple[str, ...]:
         plain_mean = isnan(self.step_size) and self.n.all()
         return (*self.formula, "estimate = total / n") if plain_mean else self.formula
-
-    def chances(self) -> Floats:
-        best = np.flatnonzero(self.scores == self.scores.max())
-        best = best[:1] if self.ties == "first" else best
-        chances = np.full(self.arms, self.rate() / self.arms)
-        chances[best] += (1 - self.rate()) / len(best)
-        return chances
 
 
 class EpsilonGreedy(Greedy):
