@@ -9,6 +9,7 @@ class Books(Kernel):
     most_parameters = WholeSetting()
     parameters = Field(float, ARMS, "most_parameters")
     drift_origin = Field(float, ARMS)
+    last_pulled = Field(float, ARMS)  # The round. Only worlds with formulas keep it.
     true_means = Field(float, ARMS)
     best_mean = Field(float)
     widest_gap = Field(float)

@@ -6,22 +6,18 @@ from math import inf, isnan
 
 import numpy as np
 
-from core.engine.books import Books
 from core.engine.records import (
-    DrawnParameter,
-    DriftingParameter,
     LatePull,
     LogRow,
-    Payer,
     RuleAddresses,
     RunTotals,
 )
-from core.maths.luck import Luck, Purpose, below, luck_for
-from core.native.calls import address_of, at_round, attach, call, lane
+from core.engine.scene import Scene
+from core.maths.luck import Purpose, below, luck_for
+from core.native.calls import at_round, attach, call, lane
 from core.native.compiled import Array, Records, Setting, WholeSetting
-from core.policies.run import Phase, Reason, Run
+from core.policies.run import Phase, Reason
 from core.world.distributions import Question
-from core.world.drift import Motion, line, sine, walk
 from core.world.feedback import known_after
 
 NO_ARM = -1
@@ -36,18 +32,10 @@ class Task(IntEnum):
     RECOMMEND = 5
 
 
-class Loop(Run, Books):
-    """The books lie first in memory, and the rule is given only what follows them."""
-
+class Loop(Scene):
     rule = Records(RuleAddresses)
     first_ties = WholeSetting()
-    reveals_truth = WholeSetting()
-
-    rounds = WholeSetting()
     history_pulls = Setting[float]()
-    payers = Records(Payer)
-    draws = Records(DrawnParameter)
-    drifts = Records(DriftingParameter)
     benchmark_arm = WholeSetting()  # Regret is against what it pays, or else the best true mean.
 
     batch = WholeSetting()
@@ -74,7 +62,7 @@ class Loop(Run, Books):
             played: int,
             until: int,
         ) -> float:
-            """Gives the rounds played in the end: fewer if cancelled, or if the rule failed."""
+            """Gives the rounds played in the end: fewer if cancelled, or if something failed."""
             loop = attach(cls, numbers, arrays, memory, lanes, arms)
             if task == Task.PLAY or task == Task.PEEK:
                 return loop.play(played, until, task == Task.PEEK)
@@ -96,8 +84,8 @@ class Loop(Run, Books):
             if self.cancelled[0]:
                 return round - 1
             now = at_round(self, round, self.history_pulls + known)
-            if len(self.drifts):
-                now.drift()
+            if self.varies and not now.set_scene():
+                return round - 1
             if not now.choose(peek):
                 return round - 1
             if peek:
@@ -182,9 +170,9 @@ class Loop(Run, Books):
             self.arm, self.reason = self.forced_arm, Reason.FORCED
         for index in range(self.lanes):
             run = lane(self, index, False)
-            arm = run.arm
+            arm, row = run.arm, run.table_row(self.round)
             luck = luck_for(run.key, Purpose.REWARD, arm, int(run.pulls[arm]))
-            reward = run.ask_arm(arm, Question.REWARD, luck)
+            reward = run.ask_arm(arm, Question.REWARD, row, luck)
             if not isnan(self.forced_reward):
                 reward = self.forced_reward
             gap = run.best_mean - run.true_means[arm]
@@ -193,53 +181,13 @@ class Loop(Run, Books):
             run.earned += reward
             run.best_pulls += gap == 0
             if self.benchmark_arm != NO_ARM:
-                gap = run.ask_arm(self.benchmark_arm, Question.REWARD, luck) - reward
+                gap = run.ask_arm(self.benchmark_arm, Question.REWARD, row, luck) - reward
             run.regret += gap
             run.arrived_arm, run.arrived_reward, run.arrived_score = arm, reward, run.scores[arm]
-
-    def ask_arm(self, arm: int, question: Question, luck: Luck) -> float:
-        payer, numbers = self.payers[arm], address_of(self.parameters, (arm, 0))
-        return call(payer.code, question.value, numbers, payer.arrays, self.round, luck)
-
-    def survey(self, played: int) -> None:
-        """Work out the true means from the arms' parameters, after that many rounds."""
-        for index in range(self.lanes):
-            run = lane(self, index, False)
-            best, worst = -inf, inf
-            for arm in range(self.arms):
-                run.true_means[arm] = mean = run.ask_arm(arm, Question.MEAN, run.key)
-                best, worst = max(best, mean), min(worst, mean)
-                if self.reveals_truth:
-                    run.truth[arm] = mean
-            run.worst_regret += (best - worst - run.widest_gap) * (self.rounds - played)
-            run.best_mean, run.widest_gap = best, best - worst
-
-    def draw_parameters(self) -> None:
-        for row in range(len(self.draws)):
-            draw = self.draws[row]
+        if len(self.formulas):
             for index in range(self.lanes):
                 run = lane(self, index, False)
-                luck = luck_for(run.key, Purpose.PARAMETER, draw.arm, draw.parameter)
-                value = call(draw.code, Question.REWARD.value, draw.numbers, 0, self.round, luck)
-                run.parameters[draw.arm, draw.parameter] = value
-
-    def drift(self) -> None:
-        for row in range(len(self.drifts)):
-            drift = self.drifts[row]
-            for index in range(self.lanes):
-                lane(self, index, False).move(drift)
-        self.survey(self.round - 1)
-
-    def move(self, drift: DriftingParameter) -> None:
-        value, origin = self.parameters[drift.arm, drift.parameter], self.drift_origin[drift.arm]
-        if drift.motion == Motion.SINE.value:
-            value = sine(origin, drift.size, drift.period, self.round)
-        elif drift.motion == Motion.LINEAR.value:
-            value = line(origin, drift.size, self.round - drift.since, self.rounds - drift.since)
-        elif self.round > drift.since:
-            luck = luck_for(self.key, Purpose.DRIFT, drift.arm, self.round)
-            value = walk(value, drift.size, drift.low, drift.high, luck)
-        self.parameters[drift.arm, drift.parameter] = min(max(value, drift.low), drift.high)
+                run.last_pulled[run.arm] = self.round
 
     def known_after(self, round: int) -> int:
         return known_after(round, self.batch, self.delay)
@@ -264,6 +212,8 @@ class Loop(Run, Books):
                 run.arrived_arm, run.arrived_reward = pull.arm, pull.reward
                 run.arrived_score = pull.score
                 run.pending[pull.arm] -= 1
+                if self.features:
+                    run.observe(round)
         self.ask(Phase.LEARN)
 
     def log_pull(self, row: LogRow) -> None:

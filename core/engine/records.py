@@ -77,3 +77,35 @@ class RunTotals(Record):
     regret_squares: float
     best_pulls: float
     best_pulls_squares: float
+
+
+class FormulaParameter(Record):
+    """The formula holds before round `until`, when a change sets the parameter."""
+
+    arm: int
+    parameter: int
+    until: int
+    code: int
+    numbers: int
+    arrays: int
+    low: float
+    high: float
+    whole: int
+
+
+class WeightedArm(Record):
+    """Its weights lie among its parameters from `first_weight` on, and their sum in `parameter`."""
+
+    arm: int
+    parameter: int
+    first_weight: int
+
+
+class DrawnFeature(Record):
+    """A category has `values` columns from `column` on. A number has 0 values."""
+
+    column: int
+    values: int
+    code: int
+    numbers: int
+    arrays: int

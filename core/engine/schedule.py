@@ -2,16 +2,28 @@
 
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from core.basics import limits
 from core.engine.books import Books
-from core.engine.records import DrawnParameter, DriftingParameter, Payer
+from core.engine.records import (
+    DrawnFeature,
+    DrawnParameter,
+    DriftingParameter,
+    FormulaParameter,
+    Payer,
+    WeightedArm,
+)
 from core.native import kernels
 from core.native.compiled import Arguments, Array, Setting, declared, pack, per_class
 from core.world.arm import Arm, Change
-from core.world.values import Draw
+from core.world.features import Features
+from core.world.formula import ArmFormula
+from core.world.values import Draw, Weights
 from core.world.world import World
 
 
@@ -22,7 +34,10 @@ def parameter_slots(kind: type) -> dict[str, int]:
 
 
 def most_parameters(world: World) -> int:
-    return max(len(parameter_slots(arm.kind)) for arm, _ in world.groups)
+    def count(arm: Arm) -> int:
+        return len(parameter_slots(arm.kind)) + (world.features.width if arm.weights else 0)
+
+    return max(count(arm) for arm, _ in world.groups)
 
 
 @dataclass(eq=False)
@@ -38,18 +53,27 @@ class _Group:
 
 
 class Schedule:
-    """`payers`, `draws` and `drifts` are the loop's arrays. `hold_for` keeps them current."""
+    """`arrays` are for the loop, and `hold_for` keeps them current."""
 
     def __init__(self, world: World) -> None:
-        self._distributions: list[Arguments] = []  # The loop holds their addresses.
+        self._kept: list[Arguments] = []  # The loop holds their addresses.
+        self._formulas: list[FormulaParameter] = []
+        self._weighted: list[WeightedArm] = []
         self._draws: list[DrawnParameter] = []
         self._drifts: list[DriftingParameter] = []
         self._changes: dict[int, list[tuple[_Group, Change]]] = defaultdict(list)
         self._opening = np.zeros((len(world.arms), most_parameters(world)))
         self.payers = np.zeros(len(world.arms), Payer.dtype)
         self._groups = [self._add(arm, members) for arm, members in world.groups]
-        self.draws = pack(DrawnParameter, self._draws)
         self.drifts = pack(DriftingParameter, self._drifts)
+        self.arrays = {
+            "payers": self.payers,
+            "draws": pack(DrawnParameter, self._draws),
+            "drifts": self.drifts,
+            "formulas": pack(FormulaParameter, self._formulas),
+            "weighted_arms": pack(WeightedArm, self._weighted),
+            "drawn_features": pack(DrawnFeature, self._drawn_features(world.features)),
+        }
         self.change_rounds = sorted(self._changes)
         self._changes_made = -2
 
@@ -57,10 +81,17 @@ class Schedule:
         slots = parameter_slots(arm.kind)
         self.payers["code"][members] = kernels.address(arm.kind)
         for name, slot in slots.items():
-            if isinstance(arm.values[name], Draw):
-                self._add_draws(arm.values[name], members, slot)
-            else:
-                self._opening[members, slot] = arm.values[name]
+            value = arm.values[name]
+            if isinstance(value, Weights):
+                self._weighted += [WeightedArm(member, slot, len(slots)) for member in members]
+                for column, weight in enumerate(value.columns):
+                    self._add_number(weight, members, len(slots) + column)
+            elif isinstance(value, ArmFormula):
+                until = next((c.round for c in arm.changes if name in c.values), limits.ROUNDS + 2)
+                self._add_formula(value, members, slot, until)
+            # Until round 1, what is worked out in each round has its typical value.
+            computed = isinstance(value, Weights | ArmFormula)
+            self._add_number(value.typical if computed else value, members, slot)
 
         first_drift, drift_starts = len(self._drifts), [1]
         if drift := arm.drift:
@@ -81,10 +112,31 @@ class Schedule:
             self._changes[change.round].append((group, change))
         return group
 
-    def _add_draws(self, draw: Draw, members: list[int], slot: int) -> None:
-        distribution, code = Arguments(draw.kind, draw.values), kernels.address(draw.kind)
-        self._distributions.append(distribution)
-        self._draws += [DrawnParameter(m, slot, code, distribution.numbers_at) for m in members]
+    def _add_number(self, value: float | Draw, members: list[int], slot: int) -> None:
+        if isinstance(value, Draw):
+            code, numbers, _ = self._addresses(value.kind, value.distribution.given)
+            self._draws += [DrawnParameter(member, slot, code, numbers) for member in members]
+        else:
+            self._opening[members, slot] = value
+
+    def _add_formula(self, formula: ArmFormula, members: list[int], slot: int, until: int) -> None:
+        addresses = self._addresses(formula.shape, formula.given)
+        bounds = formula.low, formula.high, formula.whole
+        self._formulas += [FormulaParameter(m, slot, until, *addresses, *bounds) for m in members]
+
+    def _drawn_features(self, features: Features) -> Iterator[DrawnFeature]:
+        for feature in features.all:
+            if feature.draw:
+                addresses = self._addresses(feature.draw.kind, feature.draw.distribution.given)
+                column = features.columns[feature.name].start
+                yield DrawnFeature(column, len(feature.values), *addresses)
+
+    def _addresses(
+        self, kind: type[kernels.Kernel], given: Mapping[str, Any]
+    ) -> tuple[int, int, int]:
+        """Those of the kernel's code, its numbers and its arrays."""
+        self._kept.append(arguments := Arguments(kind, given))
+        return kernels.address(kind), arguments.numbers_at, arguments.arrays_at
 
     def start(self, books: Books) -> None:
         books.cells("parameters")[:] = self._opening
@@ -97,8 +149,13 @@ class Schedule:
     def apply_changes(self, books: Books, round: int) -> None:
         for group, change in self._changes[round]:
             slots, drift = parameter_slots(group.arm.kind), group.arm.drift
-            for name in change.values.keys() & slots.keys():
-                books.cells("parameters")[:, group.members, slots[name]] = change.values[name]
+            parameters = books.cells("parameters")
+            for name, value in change.values.items():
+                if isinstance(value, Weights):
+                    columns = slice(len(slots), len(slots) + len(value.columns))
+                    parameters[:, group.members, columns] = value.columns
+                elif name in slots:
+                    parameters[:, group.members, slots[name]] = value
             if drift and drift.parameter in change.values:
                 books.cells("drift_origin")[:, group.members] = change.values[drift.parameter]
 

@@ -1,7 +1,8 @@
 """Some runs of one policy in one world, and the Python side of the loop that plays them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +15,7 @@ from core.engine.branch import Branch
 from core.engine.interpreter import Interpreter
 from core.engine.loop import NO_ARM, Loop, Task
 from core.engine.records import LatePull, LogRow, RuleAddresses, RunTotals
-from core.engine.schedule import Schedule, most_parameters
+from core.engine.schedule import Schedule, most_parameters, parameter_slots
 from core.engine.sizes import books_rows, queue_rounds, rule_rows
 from core.maths.luck import run_keys
 from core.native import kernels
@@ -24,17 +25,17 @@ from core.policies import Policy
 from core.policies.contender import Contender
 from core.policies.rule import Failure, StateError
 from core.world.arm import Change
-from core.world.values import Draw
 from core.world.world import World
 
 Log = Rows
 Flag = NDArray[np.int64]
 
+NO_CONTEXT = np.empty(0)
 NO_MARKS = np.empty(0, np.int64)
 
 
 class RuleError(InputError):
-    """A policy's rule failed in that round; or, in round 0, before it could start."""
+    """A policy's run failed in that round; or, in round 0, before it could start."""
 
     def __init__(self, policy: Contender, cause: str, round: int = 0) -> None:
         super().__init__(policy, cause, round)
@@ -68,14 +69,24 @@ class Choosing:
     truth: Floats
 
 
+@dataclass(frozen=True)
+class Probe:
+    """For each of some visitors: the arm chosen, the terms [term, arm] and the true means."""
+
+    arms: NDArray[np.int64]
+    terms: Floats
+    truth: Floats
+
+
 def kernels_for(world: World, policies: Iterable[Contender]) -> list[type[kernels.Kernel]]:
     arms = [arm for arm, _ in world.groups]
-    draws = [v.kind for arm in arms for v in arm.values.values() if isinstance(v, Draw)]
     needed: list[type[kernels.Kernel]] = [
         Loop,
         *(policy.kind for policy in policies),
         *(arm.kind for arm in arms),
-        *draws,
+        *(draw.kind for arm in arms for draw in arm.draws),
+        *(formula.shape for arm in arms for formula in arm.formulas.values()),
+        *(feature.draw.kind for feature in world.features.all if feature.draw),
     ]
     return list(dict.fromkeys(needed))
 
@@ -110,7 +121,11 @@ class Simulation:
         self._history_pulls = np.array([arm.history.pulls for arm in world.arms], float)
         self._history_totals = np.array([arm.history.reward for arm in world.arms], float)
         self._terms = np.zeros((len(policy.kind.terms), len(world.arms)))
-        self._given: dict[str, Any] = {"T": world.rounds, "explained": self._terms.ravel()}
+        self._given: dict[str, Any] = {
+            "T": world.rounds,
+            "features": world.features.width,
+            "explained": self._terms.ravel(),
+        }
         self._branched: bool | None = None
         self._rule = Arguments(policy.kind, {})
         self._loop_given = {
@@ -118,9 +133,11 @@ class Simulation:
             "rounds": world.rounds,
             "history_pulls": self._history_pulls.sum(),
             "most_parameters": most_parameters(world),
-            "payers": self._schedule.payers,
-            "draws": self._schedule.draws,
-            "drifts": self._schedule.drifts,
+            "varies": world.varies,
+            "features": world.features.width,
+            "table_contexts": NO_CONTEXT if world.table_contexts is None else world.table_contexts,
+            "shuffled_rows": world.shuffled_rows,
+            **self._schedule.arrays,
             "benchmark_arm": NO_ARM if world.benchmark_arm is None else world.benchmark_arm,
             "batch": world.batch,
             "delay": world.delay,
@@ -198,26 +215,57 @@ class Simulation:
             self._play_segment(until, forced_arm, log=log[self.played - start :])
         return log
 
-    def peek(self) -> Choosing:
-        """A single run as it chooses in the next round. The run does not move.
+    def peek(self, context: Floats = NO_CONTEXT) -> Choosing:
+        """A single run as it chooses in the next round, for that visitor if one is given.
 
-        Where the rule fails, the terms that it had not reached are NaN.
+        The run does not move. Where the rule fails, the terms that it had not reached are NaN.
         """
-        state = self.save()
-        try:
-            self._enter(self.played + 1)
-            self._terms[:] = np.nan
-            self._call_loop(Task.PEEK, self.played + 1)
-            if self._interpreter:
-                self._interpreter.failure()  # Playing that round is what reports it.
+        with self._trying():
+            self._choose_for(context)
             memory = self._rule_view.memory.copy()
             policy = self.policy.kind(dict(self._given), memory, len(self.world.arms))
             truth = self.books.true_means.copy()
-        finally:
-            self.restore(state)
         policy.round = self.played + 1
         policy.t = float(self._history_pulls.sum() + self.world.known_after(self.played))
         return Choosing(policy, self._terms.copy(), truth)
+
+    def probe(self, contexts: Floats) -> Probe:
+        """What a single run would do in the next round, for each of those visitors."""
+        count = len(contexts)
+        probe = Probe(
+            np.empty(count, np.int64),
+            np.empty((count, *self._terms.shape)),
+            np.empty((count, len(self.world.arms))),
+        )
+        arm, truth = self.books.cells("arm"), self.books.true_means
+        with self._trying():
+            start = self.save()
+            for index, context in enumerate(contexts):
+                self.memory[:] = start.memory
+                self._rule_view.restore_objects(start.objects)
+                self._choose_for(context)
+                probe.arms[index] = arm[0]
+                probe.terms[index] = self._terms
+                probe.truth[index] = truth
+        return probe
+
+    @contextmanager
+    def _trying(self) -> Iterator[None]:
+        """Enter the next round, and afterwards leave no trace of it."""
+        state = self.save()
+        try:
+            self._enter(self.played + 1)
+            yield
+        finally:
+            self._settings.update({"visitor": NO_CONTEXT})
+            self.restore(state)
+
+    def _choose_for(self, context: Floats) -> None:
+        self._settings.update({"visitor": context})
+        self._terms[:] = np.nan
+        self._call_loop(Task.PEEK, self.played + 1)
+        if self._interpreter:
+            self._interpreter.failure()  # Playing that round is what reports it.
 
     def recommendations(self) -> NDArray[np.int64]:
         self._perform(Task.RECOMMEND)
@@ -242,7 +290,7 @@ class Simulation:
         self._settings.update(settings | outputs)
         self.played = self._perform(Task.PLAY, until)
         if self.played < until and not self._cancelled[0]:
-            raise self._undefined_score()
+            raise self._impossible_arm() or self._undefined_score()
 
     def _enter(self, round: int) -> None:
         self._configure(round)
@@ -273,6 +321,17 @@ class Simulation:
         if failure:
             raise RuleError(self.policy, str(failure), failure.round)
         return played
+
+    def _impossible_arm(self) -> RuleError | None:
+        """The first arm to which a formula has given numbers that it cannot have."""
+        round = self.played + 1
+        for run, parameters in zip(self._runs, self.books.cells("parameters"), strict=True):
+            for arm, numbers in zip(self.world.arms, parameters, strict=True):
+                values = dict(zip(parameter_slots(arm.kind), numbers, strict=False))
+                if arm.formulas and (flaw := arm.flaw_in(values)):
+                    cause = f"run {run:,}, round {round:,}: arm {arm.name}: {flaw}"
+                    return RuleError(self.policy, cause, round)
+        return None
 
     def _undefined_score(self) -> RuleError:
         """The rule leaves each arm's terms as they were in the last run where it gave NaN."""

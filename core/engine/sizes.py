@@ -18,7 +18,11 @@ def books_rows(world: World) -> int:
 
 
 def rule_rows(world: World, policy: Contender) -> int:
-    given = {**policy.values, **policy.kind.lengths(world, policy.values)}
+    given = {
+        "features": world.features.width,
+        **policy.values,
+        **policy.kind.lengths(world, policy.values),
+    }
     return memory_rows(policy.kind, given, len(world.arms))
 
 

@@ -130,7 +130,7 @@ class Track:
         self._seek(max(round - 1, 0))
         before = self._simulation.peek()
         self._seek(round)
-        after = self._simulation.peek()
+        after = self._simulation.peek(before.policy.context)
         failure = self.failure.cause if self.failure and round > self.end else None
         return Explanation(
             self.world,

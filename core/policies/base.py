@@ -98,6 +98,8 @@ class Policy(Rule):
     derives_slowly: ClassVar[bool] = False
     # Set where a coin decides, each round, between exploring and exploiting.
     explores_by_coin: ClassVar[bool] = False
+    # Set where the rule looks at the visitor's features. The others are blind to them.
+    reads_context: ClassVar[bool] = False
     # Only the oracle does.
     sees_truth: ClassVar[bool] = False
 
@@ -248,7 +250,7 @@ BONUS = Term("bonus", "The benefit of the doubt", stacked=True)
 def reward_scale() -> Number:
     """The parameter of rules that were designed for rewards of size 1."""
     automatic = Automatic[World](
-        "1 if all arms pay within [0, 1], else twice the largest sd",
+        "1 if all arms pay within [0, 1], else twice the sd of a reward",
         lambda world, _: world.reward_scale,
     )
     return Number(automatic, "The size of a typical reward", low=1e-15, slider=(0.1, 10))

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from core.native.compiled import ARMS, Field
+from core.native.compiled import ARMS, Field, WholeSetting
 from core.native.kernels import Kernel
 
 
@@ -71,3 +71,7 @@ class Run(Kernel):
     pulls = Field(float, ARMS)
     pending = Field(float, ARMS)  # The pulls whose rewards have yet to arrive.
     recommended = Field(int)
+
+    # The visitor's features: this round's, or in `learn` those of the round that paid.
+    features = WholeSetting()
+    context = Field(float, "features")

@@ -6,14 +6,12 @@ from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from core.world.distributions import Bernoulli, Distribution
 from core.world.drift import Drift, Motion
-from core.world.values import Draw, Values
-
-if TYPE_CHECKING:
-    pass
+from core.world.formula import ArmFormula
+from core.world.values import Draw, Values, Varying, Weights
 
 
 @dataclass(frozen=True)
@@ -50,12 +48,28 @@ class Arm:
     @property
     def steady(self) -> bool:
         """Whether it is the same in every round of every run."""
-        return not (self.differs_by_run or self.changes or self.drift)
+        varies = any(isinstance(value, Varying) for value in self.values.values())
+        return not (varies or self.changes or self.drift)
 
     @property
     def differs_by_run(self) -> bool:
+        """Whether some of its parameters are drawn, or walk at random."""
         walks = self.drift is not None and self.drift.motion is Motion.WALK
-        return walks or any(isinstance(value, Draw) for value in self.values.values())
+        return walks or bool(self.draws)
+
+    @property
+    def draws(self) -> list[Draw]:
+        """The distributions of its drawn parameters and weights."""
+        values = [*self.values.values(), *(self.weights.columns if self.weights else ())]
+        return [value for value in values if isinstance(value, Draw)]
+
+    @property
+    def formulas(self) -> dict[str, ArmFormula]:
+        return {name: each for name, each in self.values.items() if isinstance(each, ArmFormula)}
+
+    @property
+    def weights(self) -> Weights | None:
+        return next((each for each in self.values.values() if isinstance(each, Weights)), None)
 
     @property
     def history_squares(self) -> float | None:
@@ -64,6 +78,14 @@ class Arm:
         if sd is not None or pulls <= 1:
             return (sd or 0.0) ** 2 * max(pulls - 1, 0)
         return total * (1 - total / pulls) if self.kind is Bernoulli else None
+
+    def flaw_in(self, numbers: Values) -> str | None:
+        """What is wrong with the numbers that its formulas have given it, if anything."""
+        for name, formula in self.formulas.items():
+            if not formula.allows(numbers[name]):
+                allowed = getattr(self.kind, name).allowed
+                return f"{name} came to {numbers[name]:.6g}, but must be {allowed}"
+        return self.kind(numbers).flaw()
 
     def named(self, name: str) -> Arm:
         """A twin that shares the distributions already worked out, which may be large."""
@@ -80,26 +102,18 @@ class Arm:
 
     @cached_property
     def typical(self) -> list[Distribution]:
-        """Its distribution at each stage, with drawn parameters at their means."""
+        """Its distribution at each stage, with a typical number for each parameter that varies."""
         return [
-            self.kind(
-                {
-                    name: value.distribution.expectation() if isinstance(value, Draw) else value
-                    for name, value in stage.items()
-                }
-            )
+            self.kind({k: v.typical if isinstance(v, Varying) else v for k, v in stage.items()})
             for stage in self.stages()
         ]
 
     def reaches(self, stage: Values, likely: bool = False) -> dict[str, tuple[Any, ...]]:
-        """The extremes to which draws and drift can take each parameter of a stage."""
-        reaches: dict[str, tuple[Any, ...]] = {}
-        for name, value in stage.items():
-            if isinstance(value, Draw):
-                drawn = value.distribution
-                reaches[name] = drawn.likely_range() if likely else drawn.support()
-            else:
-                reaches[name] = (value,)
+        """The extremes to which draws, formulas and drift can take each parameter of a stage."""
+        reaches: dict[str, tuple[Any, ...]] = {
+            name: value.reach(likely) if isinstance(value, Varying) else (value,)
+            for name, value in stage.items()
+        }
         if self.drift:
             reaches[self.drift.parameter] = self.drift.reach(reaches[self.drift.parameter])
         return reaches

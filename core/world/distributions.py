@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from enum import IntEnum
-from math import exp, expm1, inf, log, sqrt
+from math import exp, expm1, inf, isfinite, log, nan, sqrt
 from typing import Any, ClassVar
 
 import numpy as np
@@ -59,6 +59,14 @@ class Distribution(Kernel):
         """Where it pays, in all but a negligible share of its pulls."""
         return self.support()
 
+    def spread(self) -> float:
+        """Its sd; or, where its tail is too heavy to have one, its mean."""
+        return self.deviation() if isfinite(self.deviation()) else self.expectation()
+
+    def is_sound(self) -> bool:
+        """Whether its numbers make sense together. A formula may change them in every round."""
+        return True
+
     def flaw(self) -> str | None:
         """What is wrong with these parameters taken together, if anything."""
         return None
@@ -67,7 +75,9 @@ class Distribution(Kernel):
     def entry(cls) -> Callable[..., float]:
         def answer(question: int, numbers: int, arrays: int, round: int, luck: Luck) -> float:
             arm = at_round(attach(cls, numbers, arrays, 0, 0, 0), round, 0.0)
-            return arm.pay(luck) if question == Question.REWARD else arm.expectation()
+            if question == Question.REWARD:
+                return arm.pay(luck)
+            return arm.expectation() if arm.is_sound() else nan
 
         return answer
 
@@ -135,8 +145,11 @@ class Uniform(Distribution):
     def support(self) -> tuple[float, float]:
         return self.low, self.high
 
+    def is_sound(self) -> bool:
+        return self.low <= self.high
+
     def flaw(self) -> str | None:
-        return f"low ({self.low:g}) is above high ({self.high:g})" if self.low > self.high else None
+        return None if self.is_sound() else f"low ({self.low:g}) is above high ({self.high:g})"
 
 
 class Beta(Distribution):
@@ -276,8 +289,11 @@ class Pareto(Distribution):
     def support(self) -> tuple[float, float]:
         return self.scale, inf
 
+    def is_sound(self) -> bool:
+        return self.shape > 1
+
     def flaw(self) -> str | None:
-        return "shape must be above 1, or the arm has no finite mean" if self.shape <= 1 else None
+        return None if self.is_sound() else "shape must be above 1, or the arm has no finite mean"
 
 
 class Constant(Distribution):

@@ -7,6 +7,7 @@ import numpy as np
 
 from core.maths.parameters import LARGEST
 from core.world.distributions import Bernoulli, Gaussian
+from core.world.even_play import reward_sd
 from core.world.values import Draw
 from core.world.world import Benchmark, World
 
@@ -20,8 +21,26 @@ class SimulatedWorld(World):
         return [(arm.kind, arm.values, arm.history, arm.changes, arm.drift) for arm in self.arms]
 
     @cached_property
+    def _computed(self) -> bool:
+        """Whether there are features or formulas."""
+        return bool(self.features) or any(arm.formulas for arm, _ in self.groups)
+
+    @property
+    def varies(self) -> bool:
+        return self._computed or any(arm.drift for arm, _ in self.groups)
+
+    @property
+    def judged_by_reward(self) -> bool:
+        return bool(self.formula_names & {"pulls", "idle"})
+
+    def _reward_sd(self) -> float:
+        if not self._computed:
+            return super()._reward_sd()
+        return reward_sd(self.arms, self.sample_contexts(), self.rounds)
+
+    @cached_property
     def regret_span(self) -> float | None:
-        if not any(arm.differs_by_run for arm, _ in self.groups):
+        if not (self.judged_by_reward or any(arm.differs_by_run for arm, _ in self.groups)):
             return None
         widest_gap = float(np.ptp([arm.mean_range() for arm, _ in self.groups]))
         return self.rounds * widest_gap if widest_gap < LARGEST / 2 else None
@@ -29,7 +48,8 @@ class SimulatedWorld(World):
     def lower_bound(self) -> float | None:
         """Lai and Robbins's: the sum of each worse arm's gap over its divergence from the best."""
         kinds = {arm.kind for arm in self.arms}
-        if kinds not in ({Bernoulli}, {Gaussian}) or not all(arm.steady for arm in self.arms):
+        steady = not self.features and all(arm.steady for arm in self.arms)
+        if not steady or kinds not in ({Bernoulli}, {Gaussian}):
             return None
         arms = [arm.typical[0] for arm in self.arms]
         means = np.array([arm.expectation() for arm in arms])
@@ -47,6 +67,6 @@ class SimulatedWorld(World):
         return float(constant) if 0 < constant < 1e100 else None
 
     def conversion_rates(self) -> list[float | Draw] | None:
-        if self.moves or any(arm.kind is not Bernoulli for arm in self.arms):
+        if self.moves or self._computed or any(arm.kind is not Bernoulli for arm in self.arms):
             return None
         return [arm.values["p"] for arm in self.arms]

@@ -12,6 +12,7 @@ from core.maths.posteriors import rate_beliefs
 from core.native.compiled import Array
 from core.world.arm import Arm, Collected
 from core.world.distributions import Beta, Distribution
+from core.world.features import NO_FEATURES, Features
 from core.world.values import Draw
 from core.world.world import Benchmark, World
 
@@ -20,6 +21,8 @@ from core.world.world import Benchmark, World
 class Table:
     names: list[str]
     columns: Floats
+    features: Features = NO_FEATURES
+    contexts: Floats | None = None  # [row, column of the context]
 
     @property
     def rows(self) -> int:
@@ -49,24 +52,39 @@ class TableColumn(Distribution):
 
 @dataclass(frozen=True, eq=False)
 class TableWorld(World):
-    """It replays the table's first rows, one a round."""
+    """It replays the table's first rows, one a round; or, shuffled, any of its rows."""
 
     benchmark = Benchmark("best column", realised=True)
     has_parameters = False
 
     table: Table
+    shuffle: bool
 
     @classmethod
-    def of(cls, table: Table, rounds: int, seed: int, batch: int, delay: int) -> "TableWorld":
+    def of(
+        cls, table: Table, rounds: int, seed: int, batch: int, delay: int, shuffle: bool = False
+    ) -> "TableWorld":
+        played = table.columns if shuffle else table.columns[:, :rounds]
         arms = tuple(
             Arm(name, TableColumn, {"column_mean": column.mean(), "rewards": column})
-            for name, column in zip(table.names, table.columns[:, :rounds], strict=True)
+            for name, column in zip(table.names, played, strict=True)
         )
-        return cls(arms, rounds, seed, batch, delay, table)
+        return cls(arms, rounds, seed, batch, delay, table, shuffle, features=table.features)
 
     @property
-    def rewards(self) -> Table:
-        return self.table
+    def rewards(self) -> tuple[Table, bool]:
+        return self.table, self.shuffle
+
+    @property
+    def table_contexts(self) -> Floats | None:
+        return self.table.contexts
+
+    @property
+    def shuffled_rows(self) -> int:
+        return self.table.rows if self.shuffle else 0
+
+    def _reward_sd(self) -> float:
+        return float(self.table.columns.std()) if self.features else super()._reward_sd()
 
     @property
     def benchmark_arm(self) -> int:
@@ -74,7 +92,9 @@ class TableWorld(World):
 
     @cached_property
     def regret_span(self) -> float:
-        return float(np.ptp(self.table.columns[:, : self.rounds], axis=0).sum())
+        spans = np.ptp(self.table.columns, axis=0)
+        worst_first = np.sort(spans)[::-1] if self.shuffle else spans
+        return float(worst_first[: self.rounds].sum())
 
     def conversion_rates(self) -> list[float | Draw] | None:
         """A table is a sample, so each rate is drawn from what its column allows."""

@@ -1,21 +1,30 @@
 """Parameters of an arm that are not plain numbers."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from math import inf
+from typing import Any
 
 from core.world.distributions import Distribution
-
-if TYPE_CHECKING:
-    pass
 
 Values = Mapping[str, Any]
 
 
+class Varying:
+    """A parameter whose number differs from run to run, or from round to round."""
+
+    @property
+    def typical(self) -> float:
+        """One number to stand for it, as in a picture of the arm."""
+        raise NotImplementedError
+
+    def reach(self, likely: bool) -> tuple[float, float]:
+        """The least and the most that it can be; if `likely`, in all but negligibly few runs."""
+        raise NotImplementedError
+
+
 @dataclass(frozen=True)
-class Draw:
+class Draw(Varying):
     """A parameter drawn afresh for each run and arm."""
 
     kind: type[Distribution]
@@ -24,3 +33,26 @@ class Draw:
     @property
     def distribution(self) -> Distribution:
         return self.kind(self.values)
+
+    @property
+    def typical(self) -> float:
+        return self.distribution.expectation()
+
+    def reach(self, likely: bool) -> tuple[float, float]:
+        return self.distribution.likely_range() if likely else self.distribution.support()
+
+
+@dataclass(frozen=True)
+class Weights(Varying):
+    """A weight for each column of a context. The arm is given weights · context."""
+
+    columns: tuple[float | Draw, ...]
+    average_context: tuple[float, ...]
+
+    @property
+    def typical(self) -> float:
+        weights = (each.typical if isinstance(each, Draw) else each for each in self.columns)
+        return sum(weight * x for weight, x in zip(weights, self.average_context, strict=True))
+
+    def reach(self, likely: bool) -> tuple[float, float]:
+        return (-inf, inf) if any(self.columns) else (0.0, 0.0)

@@ -1,11 +1,14 @@
 """All that the policies of an experiment face."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from math import ceil, isfinite
+from math import ceil
 from typing import Any, ClassVar, Self
 
+from core.basics.arrays import Floats
 from core.world.arm import Arm, Change, Collected
+from core.world.even_play import SAMPLE, drawn_contexts
+from core.world.features import NO_FEATURES, Features
 from core.world.feedback import known_after
 from core.world.values import Draw
 
@@ -36,6 +39,7 @@ class World:
     seed: int
     batch: int
     delay: int
+    features: Features = field(default=NO_FEATURES, kw_only=True)
 
     @property
     def rewards(self) -> Any:
@@ -55,6 +59,37 @@ class World:
         the true means are the same in every run, or nothing bounds them.
         """
         return None
+
+    @property
+    def varies(self) -> bool:
+        """Whether the visitor or the arms' parameters must be worked out in every round."""
+        return bool(self.features)
+
+    @property
+    def has_best_arm(self) -> bool:
+        """Whether one arm is the best for all visitors, so that a policy can be right about it."""
+        return not self.features
+
+    @property
+    def judged_by_reward(self) -> bool:
+        """Whether a policy could lower its regret by spoiling the arms."""
+        return False
+
+    @property
+    def table_contexts(self) -> Floats | None:
+        """Each row's context, if the visitors come from a table."""
+        return None
+
+    @property
+    def shuffled_rows(self) -> int:
+        """The rows of the table that each run takes in an order of its own, or 0 if it does not."""
+        return 0
+
+    def sample_contexts(self) -> Floats:
+        """Some typical visitors, a row each."""
+        if self.table_contexts is None:
+            return drawn_contexts(self.features)
+        return self.table_contexts[:: -(-len(self.table_contexts) // SAMPLE)]
 
     def lower_bound(self) -> float | None:
         """The c in c ln t, if in the end no policy that is good on all arms has less regret."""
@@ -78,7 +113,15 @@ class World:
         return hash((self.rounds, self.seed, len(self.arms)))
 
     def _identity(self) -> tuple[Any, ...]:
-        return type(self), self.rounds, self.seed, self.batch, self.delay, self.rewards
+        return (
+            type(self),
+            self.rounds,
+            self.seed,
+            self.batch,
+            self.delay,
+            self.features,
+            self.rewards,
+        )
 
     @cached_property
     def names(self) -> list[str]:
@@ -107,15 +150,22 @@ class World:
         if not self.unbounded_arm:
             return 1.0
         stages = [stage for arm, _ in self.groups for stage in arm.typical]
-        # A tail too heavy to have an sd counts by its mean.
-        sizes = (s.deviation() if isfinite(s.deviation()) else s.expectation() for s in stages)
-        noise = 2 * max(sizes)
-        return noise or max(abs(stage.expectation()) for stage in stages) or 1.0
+        return 2 * self._reward_sd() or max(abs(stage.expectation()) for stage in stages) or 1.0
+
+    def _reward_sd(self) -> float:
+        return max(stage.spread() for arm, _ in self.groups for stage in arm.typical)
 
     @cached_property
     def moves(self) -> bool:
-        """Whether the true means change within a run."""
-        return any(arm.changes or arm.drift for arm in self.arms)
+        """Whether the true means change within a run, even for the same visitor."""
+        changing = any(arm.changes or arm.drift for arm, _ in self.groups)
+        return changing or bool(self.formula_names & {"round", "pulls", "idle"})
+
+    @cached_property
+    def formula_names(self) -> set[str]:
+        """The features and clocks that the arms' formulas use."""
+        formulas = (formula for arm, _ in self.groups for formula in arm.formulas.values())
+        return {name for formula in formulas for name in formula.names}
 
     @cached_property
     def change_rounds(self) -> list[int]:
