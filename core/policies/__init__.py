@@ -14,6 +14,7 @@ FAMILIES = (
     "adversarial",
     "changing",
     "best_arm",
+    "contextual",
     "own.formula",
 )
 for family in FAMILIES:

@@ -1,0 +1,152 @@
+"""A linear model of each arm's reward, which the contextual policies share."""
+
+from dataclasses import dataclass
+from math import sqrt
+from typing import Any, ClassVar
+
+import numpy as np
+
+from core.basics import limits
+from core.basics.arrays import Floats
+from core.maths.parameters import Flag, Number
+from core.native.compiled import ARMS, Array, Field, WholeSetting
+from core.policies.base import Policy
+from core.world.values import Values
+from core.world.world import World
+
+
+@dataclass(frozen=True)
+class Learnt:
+    """One arm's model in the user's own units: the bias, and then a weight for each column."""
+
+    weights: Floats
+    covariance: Floats
+
+
+class LinearModel(Policy):
+    """Each arm has weights m, and a matrix V that says how unsure they are.
+
+    For inputs x, it predicts m · x, with a doubt of w = √(x' V x). V is kept as a square root,
+    V = S S', which rounding can never make negative. So w is the length of f = S' x.
+    """
+
+    family = "Contextual"
+    assumes = "Each arm's mean is a straight line in the features, and stays so."
+    takes_history = False
+    reads_context = True
+    # Whether it models the log odds of a reward, and not the reward itself.
+    models_log_odds: ClassVar[bool] = False
+
+    ridge = Number(
+        1.0, "How firmly the weights start at 0", low=1e-9, slider=(0.1, 10.1), fixed=True
+    )
+    intercept = Flag(True, "Whether each arm has a weight for a constant 1", fixed=True)
+    standardise = Flag(True, "Whether the units and offsets of numbers are taken out", fixed=True)
+
+    centres = Array()
+    units = Array()
+    shifts_rewards = WholeSetting()
+
+    # Each row of `models` holds, for every arm in turn, its row of S and then its weight. So one
+    # long pass, which vectorises, gives every arm's f and its prediction.
+    inputs = WholeSetting()
+    row_length = WholeSetting()
+    models = Field(float, "inputs", "row_length")
+    products = Field(float, "row_length")
+    x = Field(float, "inputs")
+
+    predictions = Field(float, ARMS)
+    doubts = Field(float, ARMS)
+    origin = Field(float)  # Rewards are measured from this.
+
+    @classmethod
+    def lengths(cls, world: World, values: Values) -> dict[str, int]:
+        inputs = world.features.width + (1 if values["intercept"] else 0)
+        return {"inputs": inputs, "row_length": len(world.arms) * (inputs + 1)}
+
+    @classmethod
+    def derived(cls, world: World, values: Values) -> dict[str, Any]:
+        width, standardise = world.features.width, values["standardise"]
+        centres, units = (
+            world.features.standard_units if standardise else (np.zeros(width), np.ones(width))
+        )
+        shifts_rewards = standardise and world.unbounded_arm is not None
+        return {"centres": centres, "units": units, "shifts_rewards": shifts_rewards}
+
+    @classmethod
+    def misfit(cls, world: World, values: Values) -> str | None:
+        if not (world.features or values["intercept"]):
+            return f"{cls.kind} needs features or an intercept. Add one, or use ucb1 instead"
+        if (size := len(world.arms) * world.features.width**2) > limits.MODEL_SIZE:
+            return (
+                f"{cls.kind} needs arms × features² to be at most {limits.MODEL_SIZE:,}, and here "
+                f"it is {size:,}. Use fewer features, or use ucb1 instead"
+            )
+        return super().misfit(world, values)
+
+    def start_of(self, arm: int) -> int:
+        """Where the arm's part of a row begins."""
+        return arm * (self.inputs + 1)
+
+    def begin(self) -> None:
+        for arm in range(self.arms):
+            for i in range(self.inputs):
+                self.models[i, self.start_of(arm) + i] = 1 / sqrt(self.ridge)
+
+    def prepare(self) -> None:
+        self.predict(0, self.arms)
+
+    def predict(self, first_arm: int, last_arm: int) -> None:
+        """Set the predictions and the doubts of those arms, for the present context."""
+        self.read_context()
+        models, products = self.models, self.products
+        start, stop = self.start_of(first_arm), self.start_of(last_arm)
+        for cell in range(start, stop):
+            products[cell] = 0
+        for i in range(self.inputs):
+            x = self.x[i]
+            if x != 0:  # Most of a category's columns are 0.
+                for cell in range(start, stop):
+                    products[cell] += x * models[i, cell]
+        for arm in range(first_arm, last_arm):
+            f, squares = self.start_of(arm), 0.0
+            for j in range(self.inputs):
+                squares += products[f + j] * products[f + j]
+            self.doubts[arm] = sqrt(squares)
+            self.predictions[arm] = self.origin + products[f + self.inputs]
+
+    def read_context(self) -> None:
+        first = self.inputs - self.features
+        self.x[0] = 1.0  # A feature takes its place if there is no intercept.
+        for column in range(self.features):
+            from_centre = self.context[column] - self.centres[column]
+            self.x[first + column] = from_centre / self.units[column]
+
+    def absorb(self, arm: int, step: float, weight: float) -> None:
+        """After `predict`: add step V x to the weights, and weight x x' to V's inverse.
+
+        This is Potter's update of the square root.
+        """
+        models, products, start = self.models, self.products, self.start_of(arm)
+        growth = 1 + weight * self.doubts[arm] ** 2
+        shrink = weight / (growth + sqrt(growth))
+        for i in range(self.inputs):
+            gain = 0.0  # Row i of V x.
+            for cell in range(start, start + self.inputs):
+                gain += models[i, cell] * products[cell]
+            for cell in range(start, start + self.inputs):
+                models[i, cell] -= shrink * gain * products[cell]
+            models[i, start + self.inputs] += step * gain
+
+    def learnt(self, arm: int) -> Learnt:
+        """The covariance is for noise of sd 1."""
+        block = self.models[:, self.start_of(arm) : self.start_of(arm + 1)]
+        root, weights = block[:, :-1], block[:, -1]
+        # The inputs are this matrix times (1, the context).
+        inputs = np.eye(self.features + 1)
+        inputs[1:, 0] = -self.centres
+        inputs[1:] /= self.units[:, None]
+        inputs = inputs if self.intercept else inputs[1:]
+        own_weights, own_root = inputs.T @ weights, inputs.T @ root
+        own_weights[0] += self.origin
+        return Learnt(own_weights, own_root @ own_root.T)
