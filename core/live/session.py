@@ -11,7 +11,6 @@ from core.experiment.model import Experiment
 from core.live.breakpoints import Breakpoint, Stop
 from core.live.track import Track, check_room
 from core.policies.contender import Contender
-from core.world.distributions import Bernoulli
 
 # A stride is the number of rounds played between two looks at the clock.
 FIRST_STRIDE = 32
@@ -99,7 +98,7 @@ class Session:
     @cached_property
     def pays_wins(self) -> bool:
         """Whether every reward is 0 or 1."""
-        if all(arm.kind is Bernoulli for arm in self.world.arms):
+        if all(arm.kind.pays_zero_or_one for arm in self.world.arms):
             return True
         return self.world.conversion_rates() is not None
 

@@ -13,7 +13,6 @@ from core.native.compiled import ARMS, Array, Field, WholeSetting
 from core.policies.base import CHANCE, Posteriors, Sampling, Term
 from core.policies.bayesian import POSTERIOR, A, B, BetaPosterior
 from core.policies.run import Reason
-from core.world.distributions import Bernoulli
 from core.world.values import Values
 from core.world.world import World
 
@@ -303,7 +302,8 @@ class BayesOptimal(BetaPosterior):
 
     @classmethod
     def misfit(cls, world: World, values: Values) -> str | None:
-        if [arm.kind for arm in world.arms] != [Bernoulli] * 2 or world.rounds > cls.MOST_ROUNDS:
+        two_coins = [arm.kind.pays_zero_or_one for arm in world.arms] == [True, True]
+        if not two_coins or world.rounds > cls.MOST_ROUNDS:
             other = "thompson-gaussian" if world.unbounded_arm else "gittins"
             return (
                 f"{cls.kind} needs two Bernoulli arms and at most {cls.MOST_ROUNDS} rounds. "

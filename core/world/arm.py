@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
-from core.world.distributions import Bernoulli, Distribution
+from core.world.distributions import Distribution
 from core.world.drift import Drift, Motion
 from core.world.formula import ArmFormula
 from core.world.values import Draw, Values, Varying, Weights
@@ -77,7 +77,7 @@ class Arm:
         pulls, total, sd = self.history.pulls, self.history.reward, self.history.sd
         if sd is not None or pulls <= 1:
             return (sd or 0.0) ** 2 * max(pulls - 1, 0)
-        return total * (1 - total / pulls) if self.kind is Bernoulli else None
+        return total * (1 - total / pulls) if self.kind.pays_zero_or_one else None
 
     def flaw_in(self, numbers: Values) -> str | None:
         """What is wrong with the numbers that its formulas have given it, if anything."""

@@ -34,6 +34,7 @@ class Distribution(Kernel):
     kind: ClassVar[str]
     title: ClassVar[str]
     summary: ClassVar[str]
+    pays_zero_or_one: ClassVar[bool] = False
     mean_key: ClassVar[str | None] = None  # The parameter that is its true mean, if one is.
 
     def __init_subclass__(cls) -> None:
@@ -86,6 +87,7 @@ class Bernoulli(Distribution):
     kind = "bernoulli"
     title = "Bernoulli"
     summary = "Pays 1 with chance p, and otherwise 0: a click or a conversion."
+    pays_zero_or_one = True
     mean_key = "p"
 
     p = Number(0.5, "The chance that a pull pays 1", low=0, high=1)

@@ -33,6 +33,7 @@ class Label(Distribution):
     """Its true mean in a round is what it pays, so regret counts the mistakes."""
 
     title = "Label"
+    pays_zero_or_one = True
 
     label = Whole(0, "Which label it is")
     labels = Array(np.int64)
