@@ -5,6 +5,7 @@ import numpy as np
 from core.batch.chunks import Job
 from core.batch.runner import Batch
 from core.experiment.files import Source
+from core.experiment.resolve import resolve
 from core.live.track import Track
 
 FIVE_SLOTS = (0.3, 0.3, 0.3, 0.3, 0.5)
@@ -64,3 +65,25 @@ def table_track(folder, rows, policy, **settings):
 
 def standard_error(values):
     return np.std(values, ddof=1) / np.sqrt(len(values))
+
+
+AGE = {"name": "age", "kind": "uniform", "low": 18, "high": 70}
+DEVICE = {"name": "device", "kind": "category", "values": ["phone", "desktop"], "weights": [7, 3]}
+VISITORS = {
+    "features": [AGE, DEVICE],
+    "arms": [
+        {"kind": "logistic", "bias": -2, "weights": {"age": 0.04, "device": {"phone": 0.5}}},
+        {"kind": "logistic", "bias": 1, "weights": {"age": -0.03}},
+        {"kind": "bernoulli", "p": '0.1 if device == "phone" else 0.3 + age / 200'},
+    ],
+}
+
+
+def visitors(played, rounds):
+    """Each round's features, by name."""
+    features = played.world.features
+    return [features.read(played.explain(round).before.context) for round in rounds]
+
+
+def problems(*arguments, **settings):
+    return "\n".join(map(str, resolve(document(*arguments, **settings)).problems))

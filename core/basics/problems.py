@@ -12,7 +12,13 @@ ESCAPES = {
     code: chr(code).encode("unicode_escape").decode()
     for code in [*range(32), *range(127, 160), 0x2028, 0x2029]
 }
-SINGULAR = {"arms": "arm", "policies": "policy", "branches": "branch", "changes": "change"}
+SINGULAR = {
+    "arms": "arm",
+    "features": "feature",
+    "policies": "policy",
+    "branches": "branch",
+    "changes": "change",
+}
 MOST_LISTED = 40
 
 

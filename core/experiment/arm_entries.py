@@ -2,17 +2,17 @@
 
 from math import isclose
 from string import ascii_uppercase
-from typing import Any
 
 from core.basics import limits
+from core.experiment.arm_values import read_new_values, read_value
 from core.experiment.entries import Entry
 from core.experiment.model import Document
-from core.experiment.schema import DRAW, DRAW_KINDS, DRIFT_KINDS
-from core.maths.parameters import LARGEST, Number, Parameter, Quantity, parameters_of
+from core.experiment.schema import DRIFT_KINDS
+from core.maths.parameters import LARGEST, Parameter, Quantity, parameters_of
 from core.world.arm import Arm, Change, Collected, History
 from core.world.distributions import ARM_KINDS, Distribution
 from core.world.drift import Drift, Motion
-from core.world.values import Draw
+from core.world.features import Features
 
 DRIFTING_KEYS = ("p", "mean")
 
@@ -64,7 +64,7 @@ def drifting_parameter(kind: type[Distribution]) -> str | None:
     return next((key for key in parameters_of(kind) if key in DRIFTING_KEYS), None)
 
 
-def read_arms(top: Entry) -> tuple[Arm, ...]:
+def read_arms(top: Entry, features: Features) -> tuple[Arm, ...]:
     names = arm_names(top.content)
     if sum(map(len, names)) > limits.ARMS:
         top.complain(f"there are more than the limit of {limits.ARMS:,}", "arms")
@@ -76,14 +76,14 @@ def read_arms(top: Entry) -> tuple[Arm, ...]:
         if repeated:
             entry.complain(f'another arm is already named "{repeated[0]}"', "name")
         taken.update(own_names)
-        if arm := _read_arm(entry):
+        if arm := _read_arm(entry, features):
             arms += [arm.named(name) for name in own_names]
     if not top.content.get("arms"):
         top.complain("there are none. Add at least one arm, or a reward table", "arms")
     return tuple(arms)
 
 
-def _read_arm(entry: Entry) -> Arm | None:
+def _read_arm(entry: Entry, features: Features) -> Arm | None:
     if not entry.sound and not entry.content:  # It is no table, and that has been said.
         return None
     kind = entry.choose("kind", ARM_KINDS)
@@ -95,9 +95,9 @@ def _read_arm(entry: Entry) -> Arm | None:
     arm = Arm(
         entry.get("name"),
         kind,
-        {key: _read_value(entry, key, parameter) for key, parameter in parameters.items()},
+        {key: read_value(entry, key, each, features) for key, each in parameters.items()},
         _read_history(entry),
-        _read_changes(entry, kind),
+        _read_changes(entry, kind, features),
         _read_drift(entry, kind),
         _read_collected(entry),
     )
@@ -106,22 +106,6 @@ def _read_arm(entry: Entry) -> Arm | None:
     if entry.sound:
         _check_history(entry, arm)
     return arm if entry.sound else None
-
-
-def _read_value(entry: Entry, key: str, parameter: Parameter) -> Any:
-    if isinstance(parameter, Number) and isinstance(entry.content.get(key), dict):
-        return _read_draw(entry.table(key, DRAW))
-    return entry.value(key, parameter, required=parameter.default is not None)
-
-
-def _read_draw(entry: Entry) -> Draw | None:
-    kind = entry.choose("draw", DRAW_KINDS)
-    if not kind:
-        return None
-    draw = Draw(kind, entry.all_parameters(parameters_of(kind), required=True))
-    if entry.sound and (flaw := draw.distribution.flaw()):
-        entry.complain(flaw)
-    return draw
 
 
 def _read_history(entry: Entry) -> History:
@@ -139,13 +123,13 @@ def _read_collected(entry: Entry) -> Collected | None:
     return collected
 
 
-def _read_changes(entry: Entry, kind: type[Distribution]) -> tuple[Change, ...]:
+def _read_changes(entry: Entry, kind: type[Distribution], features: Features) -> tuple[Change, ...]:
     changes: dict[int, Change] = {}
     for change in entry.tables("changes"):
         round = change.get("round")
         if change.sound and round in changes:
             change.complain(f"round {round:,} already has a change", "round")
-        changes[round] = Change(round, change.given_parameters(parameters_of(kind)))
+        changes[round] = Change(round, read_new_values(change, kind, features))
     return tuple(changes[round] for round in sorted(changes))
 
 
@@ -156,6 +140,9 @@ def _read_drift(entry: Entry, kind: type[Distribution]) -> Drift | None:
     key = drifting_parameter(kind)
     if not key:
         drift.complain(f"needs a p or a mean to move, and a {kind.kind} arm has neither")
+        return None
+    if isinstance(entry.content.get(key), str):
+        drift.complain(f"cannot move a formula. Put round in the formula for {key} instead")
         return None
     motion = drift.choose("kind", {name: Motion[name.upper()] for name in DRIFT_KINDS})
     if motion is None:
@@ -178,6 +165,8 @@ def check_arm(entry: Entry, arm: Arm) -> None:
             if beyond is not None:
                 entry.complain(f"must stay {parameter.allowed}, but could reach {beyond:g}", key)
                 return
+    if arm.formulas:  # What they come to is checked in every round.
+        return
     for extreme in arm.extremes:
         if flaw := extreme.flaw():
             varying = f"as its parameters vary, it could be that {flaw}"

@@ -4,12 +4,14 @@ from typing import Any
 
 from core.engine.branch import Branch
 from core.experiment.arm_entries import check_arm
+from core.experiment.arm_values import read_new_values
 from core.experiment.entries import Entry
 from core.experiment.policy_entries import dormant_kinds, policy_names, spelt_in_name
 from core.maths.luck import STREAMS_VERSION
 from core.maths.parameters import parameters_of
 from core.policies.contender import Contender
 from core.world.arm import Change
+from core.world.values import Weights
 from core.world.world import World
 
 
@@ -48,7 +50,7 @@ def _read_branch(entry: Entry, index: int, world: World, policy: Contender) -> B
     if changed_arm is not None and not world.has_parameters:
         change.complain("a table's columns have no parameters")
     elif changed_arm is not None:
-        arm_parameters = change.given_parameters(parameters_of(world.arms[changed_arm].kind))
+        arm_parameters = read_new_values(change, world.arms[changed_arm].kind, world.features)
         if entry.sound:
             world = world.changed(changed_arm, Change(round, arm_parameters))
             check_arm(change, world.arms[changed_arm])
@@ -63,7 +65,8 @@ def _read_branch(entry: Entry, index: int, world: World, policy: Contender) -> B
     for key, value in parameters.items():
         differences.append(f"{key}={spelt_in_name(value)}")
     for key, value in arm_parameters.items():
-        differences.append(f"{change.content['arm']}.{key}={spelt_in_name(value)}")
+        spelt = "new" if isinstance(value, Weights) else spelt_in_name(value)
+        differences.append(f"{change.content['arm']}.{key}={spelt}")
     default_name = f"{policy.name}: {', '.join(differences)} at {round:,}"
 
     return Branch(

@@ -6,13 +6,32 @@ from core.basics import limits
 from core.experiment.model import Document
 from core.experiment.shapes import ListOf, Shape, Texts, Word
 from core.maths.luck import STREAMS_VERSION
-from core.maths.parameters import Flag, Name, Number, Numbers, Parameter, Text, Whole
-from core.world.distributions import Beta, Distribution, Gaussian, Uniform
+from core.maths.parameters import Flag, Name, Names, Number, Numbers, Parameter, Text, Whole
+from core.world.distributions import ARM_KINDS, Beta, Distribution, Gaussian, Uniform
+from core.world.weighted import Weighted
 
 FORMAT = 1
 
 NAME = Name("", "What it is called")
 ROUND = Whole(1, "The first round with the new values", low=1, high=limits.ROUNDS)
+
+# Features
+
+FEATURE = Shape(
+    {
+        "kind": Word(),
+        "name": NAME,
+        "count": Whole(1, "How many such features there are", low=1, high=limits.FEATURE_COLUMNS),
+    },
+    required=("name",),
+)
+FEATURE_KINDS = {word: kind for word, kind in ARM_KINDS.items() if not issubclass(kind, Weighted)}
+CATEGORY_KIND = "category"
+CATEGORY: dict[str, Parameter] = {
+    "values": Names(["phone", "desktop"], "What it can be"),
+    "weights": Numbers(None, "How common each value is; empty for all alike", low=0),
+}
+WEIGHT = Number(0.0, "What one unit of the feature adds", slider=(-3, 3))
 
 # Arms
 
@@ -164,6 +183,7 @@ DOCUMENT = Shape(
     {
         **SETTINGS,
         "format": Whole(FORMAT, "The version of the file format", low=1),
+        "features": ListOf(FEATURE, limits.FEATURE_COLUMNS),
         **{source.key: source.shape for source in REWARD_SOURCES},
         "feedback": Shape(FEEDBACK),
         "policies": ListOf(POLICY, limits.POLICIES),

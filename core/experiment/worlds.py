@@ -8,6 +8,7 @@ from core.basics.problems import InputError
 from core.data.table import read_table
 from core.experiment.arm_entries import read_arms
 from core.experiment.entries import Entry
+from core.experiment.feature_entries import read_features
 from core.experiment.schema import (
     FROM_ARMS,
     FROM_TABLE,
@@ -44,13 +45,20 @@ def read_world(top: Entry, rounds: int, seed: int, folder: Path) -> World | None
 
 
 def _read_simulated_world(top: Entry, common: Common) -> World | None:
-    arms = read_arms(top)
+    problems_before = len(top.problems)
+    features = read_features(top)
+    if len(top.problems) > problems_before:  # The arms would only repeat what is wrong here.
+        return None
+    arms = read_arms(top, features)
     if not top.sound:
         return None
-    return SimulatedWorld(arms, common.rounds, common.seed, common.batch, common.delay)
+    timing = common.rounds, common.seed, common.batch, common.delay
+    return SimulatedWorld(arms, *timing, features=features)
 
 
 def _read_table_world(top: Entry, common: Common) -> World | None:
+    if top.content.get("features"):
+        top.complain("go with [[arms]]. A table's features are its own columns", "features")
     entry = top.table(FROM_TABLE.key)
     values = entry.read()
     if not top.sound:

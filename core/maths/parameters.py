@@ -31,6 +31,7 @@ class Parameter(Attribute):
     default: Any
     help: str
     fixed = False
+    optional = False  # Whether an arm's entry may leave it out, though it has a default.
 
     @property
     def allowed(self) -> str:
@@ -58,8 +59,9 @@ class Quantity(Parameter, Setting[T]):
         high: float = LARGEST,
         slider: tuple[float, float] | None = None,
         fixed: bool = False,
+        optional: bool = False,
     ) -> None:
-        self.default, self.help, self.fixed = default, help, fixed
+        self.default, self.help, self.fixed, self.optional = default, help, fixed, optional
         self.low, self.high = low, high
         self.slider = slider or (low, high)
 
@@ -148,6 +150,25 @@ class Name(Text):
 
     def read(self, text: str) -> Any:
         return one_line(text)
+
+
+class Names(Parameter):
+    """A list of different names. A number among them stands for its digits."""
+
+    allowed = 'a list of different names, such as ["phone", "desktop"]'
+
+    def __init__(self, default: list[str] | None, help: str) -> None:
+        self.default, self.help = default, help
+
+    def clean(self, value: object) -> Any:
+        if not isinstance(value, list) or not set(map(type, value)) <= {str, int}:
+            return None
+        names = [Name("", "").clean(str(item)) for item in value]
+        different = {name.lower() for name in names if name}
+        return names if names and len(different) == len(names) else None
+
+    def read(self, text: str) -> Any:
+        return [name.strip() for name in text.split(",") if name.strip()]
 
 
 class Numbers(Parameter, Array):

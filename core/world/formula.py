@@ -119,10 +119,14 @@ class ArmFormula(Varying):
         return self.low <= value <= self.high and not (self.whole and value % 1)
 
     @property
-    def typical(self) -> float:
-        """In round 1, for the average visitor, and within bounds."""
+    def in_first_round(self) -> float:
+        """For the average visitor."""
         [value] = self.evaluate(np.array([self.average_context]), np.array([[1.0, 1.0, 0.0, 1.0]]))
-        return float(np.clip(np.nan_to_num(value), self.low, self.high))
+        return float(value)
+
+    @property
+    def typical(self) -> float:
+        return float(np.clip(np.nan_to_num(self.in_first_round), self.low, self.high))
 
     def reach(self, likely: bool) -> tuple[float, float]:
         return self.low, self.high

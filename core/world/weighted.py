@@ -23,7 +23,7 @@ class WeightedSum(Parameter, Setting[float]):
 
 
 class Weighted(Distribution):
-    bias = Number(0.0, "What the sum is when every feature is 0", slider=(-3, 3))
+    bias = Number(0.0, "What the sum is when every feature is 0", slider=(-3, 3), optional=True)
     weights = WeightedSum()
 
 
@@ -32,7 +32,7 @@ class Linear(Weighted):
     title = "Linear"
     summary = "Pays bias + weights · features, plus normal noise."
 
-    sd = Number(1.0, "The standard deviation of the noise", low=0, slider=(0, 3))
+    sd = Number(1.0, "The standard deviation of the noise", low=0, slider=(0, 3), optional=True)
 
     def pay(self, luck: Luck) -> float:
         return self.expectation() + self.sd * normal(luck, False)
@@ -51,6 +51,7 @@ class Logistic(Weighted):
     kind = "logistic"
     title = "Logistic"
     summary = "Pays 1 with chance sigmoid(bias + weights · features), and otherwise 0."
+    pays_zero_or_one = True
 
     def pay(self, luck: Luck) -> float:
         return 1.0 if uniform(luck) < self.expectation() else 0.0

@@ -13,6 +13,8 @@ from tests.helpers import experiment, log, result, track
 CASES = [
     ({"kind": "bernoulli", "p": 0.03}, stats.bernoulli(0.03)),
     ({"kind": "gaussian", "mean": -2, "sd": 3}, stats.norm(-2, 3)),
+    ({"kind": "linear", "bias": 1, "sd": 0.5}, stats.norm(1, 0.5)),
+    ({"kind": "logistic", "bias": 1}, stats.bernoulli(special.expit(1))),
     ({"kind": "uniform", "low": -1, "high": 4}, stats.uniform(-1, 5)),
     ({"kind": "beta", "a": 0.4, "b": 3}, stats.beta(0.4, 3)),
     ({"kind": "beta", "a": 5, "b": 2}, stats.beta(5, 2)),
