@@ -94,6 +94,7 @@ class LinearEpsilonGreedy(Ridge, Exploring):
     epsilon = Number(0.1, "The chance of exploring in a round", low=0, high=1)
 
     terms = (PREDICTION, DOUBT)
+    beliefs = Bounds("prediction")
     sentences = Exploring.sentences | {
         Reason.TOP_SCORE: "The coin ({coin}) was not under ε = {epsilon}, so it exploited: "
         "{arm} had the best prediction for this visitor, {prediction}."

@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import special, stats
 
 from core.engine.books import Books
 from core.engine.simulation import Simulation
@@ -15,10 +15,11 @@ from core.maths.parameters import LARGEST, Choice, Flag, Quantity, parameters_of
 from core.native.compiled import Field, declared
 from core.output import explanations
 from core.policies import POLICY_KINDS, Policy
-from tests.helpers import document, known, log, result, standard_error, track
+from tests.helpers import AGE, VISITORS, document, known, log, result, standard_error, track
 
 pytestmark = pytest.mark.parametrize("kind", list(POLICY_KINDS))
 SPREAD = (0.1, 0.3, 0.45, 0.5, 0.9)
+LATE = {"feedback": {"batch": 7, "delay": 5}}
 SLOW = ("bayes-ucb", "gittins", "information-directed")
 
 
@@ -39,9 +40,9 @@ def is_sound(played):
     )
 
 
-@pytest.mark.parametrize("feedback", [{}, {"batch": 7, "delay": 5}])
-def test_stepping_and_seeking_equal_the_batch(kind, feedback):
-    options = setting(kind, rounds=150, feedback=feedback, runs=20)
+@pytest.mark.parametrize("world", [{}, LATE, VISITORS | LATE], ids=["plain", "late", "visitors"])
+def test_stepping_and_seeking_equal_the_batch(kind, world):
+    options = setting(kind, rounds=150, runs=20, **world)
     batch = result(**options)
     played = Track(batch.job.world, batch.job.policy, 19)
     rounds = batch.job.world.rounds
@@ -55,8 +56,9 @@ def test_stepping_and_seeking_equal_the_batch(kind, feedback):
         )
 
 
-def test_state_does_not_leak_between_runs(kind):
-    batch = result(**setting(kind, rounds=30, runs=130))
+@pytest.mark.parametrize("world", [{}, VISITORS], ids=["plain", "visitors"])
+def test_state_does_not_leak_between_runs(kind, world):
+    batch = result(**setting(kind, rounds=30, runs=130, **world))
     assert Track(batch.job.world, batch.job.policy, 130).row(30)["regret"] == batch.regret[-1]
 
 
@@ -108,6 +110,8 @@ def test_parameters_at_their_limits(kind):
             options = setting(kind, (0, 0.5, 1), 6 if costly else 200) | {
                 "policy": {"kind": kind, name: value}
             }
+            if name == "intercept":  # Without one, a model needs a feature.
+                options["features"] = [AGE]
             assert is_sound(track(**options)), (name, value)
 
 
@@ -163,6 +167,7 @@ FUNCTIONS = {
     "log": math.log,
     "ln": lambda x: math.log(max(x, 1)),
     "kl": divergence,
+    "sigmoid": special.expit,
     "beta_quantile": lambda a, b, level: stats.beta.ppf(level, a, b),
 }
 
