@@ -17,7 +17,7 @@ from core.live.session import Session
 from core.output import explanations
 from core.policies import POLICY_KINDS
 from core.world.distributions import ARM_KINDS
-from tests.helpers import document, known
+from tests.helpers import VISITORS, document, known
 
 FOLDER = Path(__file__).parent
 LATE = {"batch": 7, "delay": 5}
@@ -39,6 +39,7 @@ WORLDS = {
     "late": {"arms": [0.4, 0.6], "rounds": 100, "feedback": LATE},
     "restless and late": {"arms": RESTLESS, "rounds": 1500, "feedback": LATE},
     "amounts": {"arms": AMOUNTS, "rounds": 300},
+    "visitors": VISITORS | {"rounds": 300, "feedback": LATE},
     "branch": {"arms": [0.4, 0.6], "rounds": 100, "branch": BRANCH},
 }
 
@@ -54,6 +55,8 @@ ARMS = {
     "gamma": ({"shape": 0.4, "scale": 2}, {"shape": 5, "scale": 1}),
     "lognormal": ({"mu": 0, "sigma": 1}, {"mu": 1, "sigma": 0.3}),
     "pareto": ({"shape": 3, "scale": 1}, {"shape": 1.5, "scale": 2}),
+    "linear": ({"bias": 1, "sd": 2}, {"bias": -1, "sd": 0.5}),
+    "logistic": ({"bias": -1}, {"bias": 1}),
     "constant": ({"value": 0.5}, {"value": 2}),
     "discrete": ({"values": [0, 1, 5]}, {"values": [2, 3, 9], "weights": [5, 2, 1]}),
 }
