@@ -16,10 +16,10 @@ LONGEST_NAME = 200
 
 def read_arms(sheet: Sheet, column: Column) -> tuple[list[str], Codes, Mask]:
     """The names in order of first appearance, each row's arm, and the rows that spell theirs
-    in another way than its first row did."""
+    in another way."""
     names: list[str] = []
     arm_by_key: dict[str, int] = {}
-    spellings: list[tuple[int, bool]] = []
+    spellings: list[tuple[int, str]] = []
 
     def spelling_of(cell: str) -> int:
         name = " ".join(normalize("NFKC", cell).split())
@@ -33,12 +33,15 @@ def read_arms(sheet: Sheet, column: Column) -> tuple[list[str], Codes, Mask]:
             )
         if arm == len(names):
             names.append(name)
-        spellings.append((arm, name != names[arm]))
+        elif names[arm] == f"{name}.":  # The full stop was a slip.
+            names[arm] = name
+        spellings.append((arm, name))
         return len(spellings) - 1
 
     spelling = column.mapped(spelling_of, np.int32)
-    arms, differs = zip(*spellings, strict=True)
-    return names, np.array(arms, np.int32)[spelling], np.array(differs)[spelling]
+    arms = np.array([arm for arm, _ in spellings], np.int32)
+    differs = np.array([name != names[arm] for arm, name in spellings])
+    return names, arms[spelling], differs[spelling]
 
 
 def read_users(column: Column) -> Codes:

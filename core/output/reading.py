@@ -25,7 +25,7 @@ EVENTS = {
     Event.FILTERED_OUT: 'Left out {rows} with another "{subject}"',
     Event.BLANK_AS_ZERO: 'Took an empty "{subject}" as 0 in {rows}',
     Event.EXCESS_KEPT: "Kept {rows} with more successes than trials",
-    Event.NAME_MERGED: 'Matched "{subject}" to an earlier spelling in {rows}',
+    Event.NAME_MERGED: 'Matched "{subject}" to another spelling in {rows}',
     Event.SHEET_SKIPPED: 'Skipped the sheet "{subject}", which has no numbers',
     Event.DATES_UNUSED: 'Did not use "{subject}", since it is not a date in every row',
     Event.DAY_FIRST: 'Took the day to come before the month in "{subject}"',
