@@ -3,12 +3,14 @@
 import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache, partial
 from itertools import islice
 from unicodedata import normalize
 
 import numpy as np
 
 from core.basics import limits
+from core.basics.problems import InputError
 from core.data.column import Column
 from core.data.observations import Codes
 from core.data.reading import Event
@@ -34,27 +36,64 @@ class Days:
 
 
 def read_days(sheet: Sheet, column: Column) -> Days:
+    assumed = None
+    ordinals = _iso_ordinals(column)
+    if ordinals is None:
+        spellings, spelling_of_row = _spellings(sheet, column)
+        days, assumed = _dates(sheet, column, spellings, spelling_of_row)
+        if says(column.name, WEEKS):
+            days = [date.min + 7 * (day - date.min) if day_number(day) else day for day in days]
+        ordinals = np.array([day.toordinal() for day in days], np.int32)[spelling_of_row]
+    distinct = np.unique(ordinals)
+    if len(distinct) > limits.DATA_DAYS:
+        raise _too_many_days(sheet, column)
+    day = np.searchsorted(distinct, ordinals).astype(np.int32)
+    return Days(day, [date.fromordinal(each) for each in distinct.tolist()], assumed)
+
+
+def _too_many_days(sheet: Sheet, column: Column) -> InputError:
+    return InputError(
+        f'{sheet.name}: "{column.name}" has over {limits.DATA_DAYS:,} days, the limit'
+    )
+
+
+def _iso_ordinals(column: Column) -> Codes | None:
+    """The quick way, for ISO 8601. A time with an offset counts toward its day in UTC."""
+    first = column[0]
+    if "-" not in first:  # Mere digits could be a count of seconds.
+        return None
+    try:
+        moments = map(datetime.fromisoformat, map(str.strip, column))
+        if datetime.fromisoformat(first.strip()).tzinfo:
+            moments = map(_in_utc, moments)
+        return np.fromiter(map(datetime.toordinal, moments), np.int32, len(column))
+    except (ValueError, OverflowError):
+        return None
+
+
+def _in_utc(moment: datetime) -> datetime:
+    return moment.astimezone(UTC) if moment.tzinfo else moment
+
+
+def _spellings(sheet: Sheet, column: Column) -> tuple[list[str | date], Codes]:
+    """The distinct spellings of a day, which are few enough to parse slowly, and each row's."""
     codes: dict[str | date, int] = {}
 
-    def code_of(cell: str) -> int:
-        spelling = _day_part(cell)
-        if spelling not in codes:
-            if len(codes) == limits.DATA_DAYS:
-                cause = f"there are more than the limit of {limits.DATA_DAYS:,} days"
-                raise sheet.refusal(column.row_of(cell), column.name, cause)
-            if not is_date(cell):
-                cause = f'"{cell[:40]}" is not a date' if cell.strip() else "is empty"
-                raise sheet.refusal(column.row_of(cell), column.name, cause)
-            codes[spelling] = len(codes)
-        return codes[spelling]
+    @lru_cache(limits.DATA_DAYS)
+    def code_of(day_text: str) -> int:
+        code = codes.setdefault(_spelling(day_text), len(codes))
+        if code == limits.DATA_DAYS:
+            raise _too_many_days(sheet, column)
+        return code
 
-    spelling_of_row = column.mapped(code_of, np.int32)
-    days, assumed = _dates(sheet, column, list(codes), spelling_of_row)
-    if says(column.name, WEEKS):
-        days = [date.min + 7 * (day - date.min) if day_number(day) else day for day in days]
-    dates, indices = np.unique([day.toordinal() for day in days], return_inverse=True)
-    day = indices.astype(np.int32)[spelling_of_row]
-    return Days(day, [date.fromordinal(each) for each in dates.tolist()], assumed)
+    day_texts = map(partial(TIME_OF_DAY.sub, ""), column)
+    spelling_of_row = np.fromiter(map(code_of, day_texts), np.int32, len(column))
+    for spelling, code in codes.items():
+        if _date(spelling, day_first=False) is None:
+            row = int(np.argmax(spelling_of_row == code))
+            cause = f'"{column[row][:40]}" is not a date' if column[row].strip() else "is empty"
+            raise sheet.refusal(row, column.name, cause)
+    return list(codes), spelling_of_row
 
 
 def day_number(day: date) -> int | None:
@@ -69,7 +108,7 @@ def holds_dates(column: Column) -> bool:
 
 
 def is_date(cell: str) -> bool:
-    return _date(_day_part(cell), day_first=False) is not None
+    return _date(_spelling(TIME_OF_DAY.sub("", cell)), day_first=False) is not None
 
 
 def _dates(
@@ -101,22 +140,14 @@ def _dates(
     return month_first, Event.MONTH_FIRST
 
 
-def _day_part(cell: str) -> str | date:
-    """Drops the time of day, which leaves few spellings to be parsed slowly.
-
-    A time with an offset is an instant, and counts toward its day in UTC.
-    """
-    try:
-        moment = datetime.fromisoformat(cell)
-        if not cell.isdigit():
-            return moment.astimezone(UTC).date() if moment.tzinfo else moment.date()
-    except (ValueError, OverflowError):
-        pass
-    if len(cell) >= 9 and (whole := cell.partition(".")[0]).isdecimal() and len(whole) < 20:
+def _spelling(day_text: str) -> str | date:
+    """The text in a standard form, or the date itself if it is a Unix time."""
+    whole = day_text.partition(".")[0]
+    if 9 <= len(whole) < 20 and whole.isdecimal():
         for per_second in (1, 10**3, 10**6, 10**9):
             if (seconds := int(whole) // per_second) in UNIX_SECONDS:
                 return datetime.fromtimestamp(seconds, UTC).date()
-    text = TIME_OF_DAY.sub("", normalize("NFKC", cell)).strip().casefold()
+    text = normalize("NFKC", day_text).strip().casefold()
     numbered = NUMBERED.fullmatch(text)
     return numbered[1] if numbered else re.sub("[年月]", "-", text).removesuffix("日")
 

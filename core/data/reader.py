@@ -73,10 +73,17 @@ def _table(sheet: Sheet, options: Options) -> tuple[Sheet, Observations]:
 
 def _rows(sheet: Sheet, given: Options) -> tuple[Sheet, Options, Observations]:
     """A log or a summary. Also the sheet and the options, as they were finally used."""
-    sheet, data = _without_sums(sheet, given)
     options = with_extras(sheet, given)
-    if Role.USER in options.named:
-        data = replace(data, user=read_users(sheet.column(options.named[Role.USER])))
+    # Numbering the users takes the most memory, so it is done before anything else is held.
+    users = (
+        read_users(sheet.column(options.named[Role.USER])) if Role.USER in options.named else None
+    )
+    all_rows = sheet.positions
+    sheet, data = _without_sums(sheet, given)
+    if users is not None:
+        if len(sheet) < len(users):
+            users = users[np.searchsorted(all_rows, sheet.positions)]
+        data = replace(data, user=users)
     if Role.PROPENSITY in options.named:
         data = replace(data, propensity=_propensities(sheet, options))
     if Role.DATE in options.named:

@@ -127,6 +127,10 @@ def test_titles_totals_and_repeated_headers_are_skipped_and_listed():
     assert counts(text + 'Total: Account,"2,000",70\n') == TOTALS
 
 
+def test_a_stray_full_stop_is_not_kept_as_the_name():
+    assert counts(DAYS.replace("1,Red", "1,Red.")) == TOTALS
+
+
 def test_rows_keep_their_numbers_far_into_a_file():
     rows = ["arm,reward", *["A,1", "B,0"] * 1000]
     rows[700], rows[1200], rows[1500] = "", "arm,reward", "b ,0"
@@ -183,6 +187,8 @@ def test_users_and_propensities_are_found_by_name():
     data, _ = read(text)
     assert data.user.tolist() == [0, 1, 2, 0, 3]
     assert data.propensity.tolist() == [0.5, 0.25, 1, 0.5, 0.5]
+    skipping, _ = read(text.replace("y,B,0", "y,B,"), blank=Blank.SKIP)
+    assert skipping.user.tolist() == [0, 2, 0, 3]
     data, reading = read(text, user="none", propensity="None")
     assert (data.user, data.propensity) == (None, None)
     assert reading.columns == {Role.ARM: "arm", Role.REWARD: "reward"}
