@@ -70,6 +70,7 @@ class ImportDialog(QDialog):
             "Import", "Make an experiment from this data", self._confirm, "primary"
         )
         self._lay_out(self._source_choosers())
+        self.form.shape.setFocus()
         self._open()
 
     def _source_choosers(self) -> list[Select]:
@@ -101,7 +102,7 @@ class ImportDialog(QDialog):
         self.setLayout(
             column(title, top, self.doubt, middle, buttons, spacing=10, margin=14, grow=top)
         )
-        self.resize(1000, 600)
+        self.resize(1040, 600)
 
     @property
     def _source_options(self) -> Options:

@@ -4,25 +4,17 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QWidget
 
-from core.data.options import EXTRAS, LOG, OFF, SUMMARIES, Blank, Options, Role
+from core.data.options import EXTRAS, LOG, OFF, Blank, Options, Role
 from core.data.sheet import Sheet
 from core.output.reading import UNNAMED
 from gui.widgets.controls import Select, label
 
 SHAPES: dict[tuple[Role, ...], str] = {
     LOG: "A log: a row for each pull",
-    **dict(
-        zip(
-            SUMMARIES,
-            (
-                "A summary: trials and successes",
-                "A summary: successes and failures",
-                "A summary: trials and a rate",
-                "A summary: trials, mean and SD",
-            ),
-            strict=True,
-        )
-    ),
+    (Role.TRIALS, Role.SUCCESSES): "A summary: trials and successes",
+    (Role.SUCCESSES, Role.FAILURES): "A summary: successes and failures",
+    (Role.TRIALS, Role.RATE): "A summary: trials and a rate",
+    (Role.TRIALS, Role.MEAN, Role.SD): "A summary: trials, mean and SD",
     (): "A reward table: a column for each arm",
 }
 # In each of these, the first entry leaves it to the reader, which asks if it is in doubt.
@@ -32,7 +24,13 @@ BLANKS = {"Automatic": None, "Count as 0": Blank.ZERO, "Skip the row": Blank.SKI
 MOST_FILTERS = 4
 
 
-def add_row(form: QFormLayout, title: str, field: QWidget) -> None:
+def _form() -> QFormLayout:
+    form = QFormLayout()
+    form.setSpacing(7)
+    return form
+
+
+def _add_row(form: QFormLayout, title: str, field: QWidget) -> None:
     form.addRow(label(title, "muted"), field)
 
 
@@ -46,6 +44,7 @@ class Filter(QWidget):
         self.column = Select(f"Column of filter {number}", chosen=self._offer_values)
         self.value = Select(f"Value of filter {number}", chosen=changed)
         self.value.setEditable(True)  # A long file has more values than are offered.
+        self.setMinimumWidth(240)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.column, 1)
@@ -82,19 +81,19 @@ class ReadingForm:
             role: Select("SD" if role is Role.SD else role.title(), chosen=self._change)
             for role in Role
         }
-        self.roles_form = QFormLayout()
+        self.roles_form = _form()
         for select in (self.shape, *self.roles.values()):
-            add_row(self.roles_form, select.accessibleName(), select)
+            _add_row(self.roles_form, select.accessibleName(), select)
 
         self.direction = Select("Better is", list(DIRECTIONS), self._change)
         self.running = Select("Numbers are", list(RUNNING_TOTALS), self._change)
         self.blank = Select("Empty cells", list(BLANKS), self._change)
         self.filters = [Filter(number + 1, self._change) for number in range(MOST_FILTERS)]
-        self.rows_form = QFormLayout()
+        self.rows_form = _form()
         for select in (self.direction, self.running, self.blank):
-            add_row(self.rows_form, select.accessibleName(), select)
+            _add_row(self.rows_form, select.accessibleName(), select)
         for each in self.filters:
-            add_row(self.rows_form, "Only where", each)
+            _add_row(self.rows_form, "Only where" if each is self.filters[0] else "And where", each)
 
     def show_sheet(self, sheet: Sheet, proposed: Options) -> None:
         self.header = sheet.header
