@@ -29,6 +29,9 @@ COMMANDS = [
     "sweep horizon",
     "import log.csv -o log.toml --force",
     "advise revenue.csv",
+    "advise visits.csv",
+    "advise visits-300mb.csv",
+    "advise short-rows-300mb.csv",
     f"{PLAN} 5000",
     f"{PLAN} 5000000",
 ]
@@ -64,6 +67,44 @@ def write_inputs(folder: Path) -> None:
         (folder / f"{name}.csv").write_text("user_id,variant,reward\n" + "".join(lines))
 
 
+def visit(row: int) -> str:
+    """Each user comes twice, and stays in one arm."""
+    user = row // 2
+    time = f"2026-03-{1 + row % 28:02} {row % 24:02}:{row % 59:02}:{row % 53:02}"
+    return f"{user},{time},{('control', 'red', 'blue')[user % 3]},{int(row % 31 == 0)}\n"
+
+
+def short_row(row: int) -> str:
+    """The most rows for their bytes, which is the hardest case for memory."""
+    return f"{row},{('control', 'red', 'blue')[row % 3]},{int(row % 31 == 0)}\n"
+
+
+def write_long_logs(folder: Path) -> None:
+    dated = "user_id,timestamp,variant,converted\n"
+    logs = {
+        "visits.csv": (dated, visit, 1_000_000),
+        "visits-300mb.csv": (dated, visit, 8_500_000),
+        "short-rows-300mb.csv": ("user_id,variant,converted\n", short_row, 18_700_000),
+    }
+    for name, (header, line, rows) in logs.items():
+        with (folder / name).open("w") as file:
+            file.write(header)
+            file.writelines(map(line, range(rows)))
+
+
+def target_of(words: str, seconds: float, megabytes: float, folder: Path) -> str:
+    """How reading a long log compares with its target. Other commands have none."""
+    logs = [folder / word for word in words.split()[1:2] if word.endswith(".csv")]
+    if not logs:
+        return ""
+    size = logs[0].stat().st_size / 2**20
+    if "300mb" in words:
+        met, target = megabytes < 3 * size, f"under {3 * size:.0f} MB"
+    else:
+        met, target = seconds < 2, "under 2 s"
+    return f" {target}: {'met' if met else 'MISSED'}"
+
+
 def measure(command: list[str], folder: Path) -> tuple[float, float]:
     """Seconds, and peak megabytes. A small go-between keeps this script's own memory out."""
     report = folder / "memory"
@@ -80,9 +121,11 @@ if __name__ == "__main__":
     ]
     with tempfile.TemporaryDirectory() as name:
         write_inputs(Path(name))
+        write_long_logs(Path(name))
         for words in COMMANDS:
             # The faster of two, since the first may have had to compile.
             seconds, megabytes = min(
                 measure([*program, *words.split()], Path(name)) for _ in range(2)
             )
-            print(f"| `{words}` | {seconds:.2f} | {megabytes:.0f} |", flush=True)
+            target = target_of(words, seconds, megabytes, Path(name))
+            print(f"| `{words}` | {seconds:.2f} | {megabytes:.0f} |{target}", flush=True)
