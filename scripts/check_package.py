@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -28,6 +29,8 @@ COMMANDS = [
     "sweep five-slots --vary rounds=100,200",
     "import test.csv -o test.toml --force",
     "advise test.csv",
+    "advise windows.csv",
+    "advise test.ods",
     "plan test.toml --visitors 500 --days 7",
 ]
 SCRIPTS = "Scripts" if os.name == "nt" else "bin"
@@ -41,6 +44,19 @@ def check(holds: object, claim: str) -> None:
 
 def snapshot(folder: Path) -> dict[Path, int]:
     return {path: path.stat().st_mtime_ns for path in folder.rglob("*") if path.is_file()}
+
+
+def write_data_files(folder: Path) -> None:
+    """These need the libraries for encodings, dates and workbooks, which load only when used."""
+    text = "date,variant,visitors,conversions\n1 May 2026,Crème,900,30\n1 May 2026,Café,900,36\n"
+    (folder / "windows.csv").write_text(text, "cp1252")
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = ("".join(map(cell.format, line.split(","))) for line in text.splitlines())
+    table = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(folder / "test.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="May">{table}</table:table>')
 
 
 class Trial:
@@ -80,6 +96,7 @@ class Trial:
     def commands(self) -> None:
         for name, text in FILES.items():
             (self.work / name).write_text(text, "utf-8")
+        write_data_files(self.work)
         for command in COMMANDS:
             check(self.matches_source(*command.split()), f"`{command}` prints what the source does")
 
