@@ -21,6 +21,7 @@ from core.plan.draws import Binomials
 from core.plan.shares import Shares
 from core.policies import POLICY_KINDS
 from core.world.distributions import ARM_KINDS
+from core.world.labelled import Label
 from core.world.table import TableColumn
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -31,7 +32,7 @@ settings.load_profile("seeded")
 def _compiled():
     """Compiling everything at once uses all cores."""
     policies = (kind.specialised({}) for kind in POLICY_KINDS.values())
-    kernels.load([Loop, *policies, *ARM_KINDS.values(), TableColumn, Shares, Binomials])
+    kernels.load([Loop, *policies, *ARM_KINDS.values(), TableColumn, Label, Shares, Binomials])
 
 
 @pytest.fixture(autouse=True)

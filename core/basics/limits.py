@@ -6,6 +6,7 @@ ROUNDS = 1_000_000_000
 RUNS = 10_000_000
 SEED = 2**63 - 1
 FEATURE_COLUMNS = 2000  # A category has a column for each of its values.
+CONTEXT_CELLS = 100_000_000  # Rows × columns, in a table with features.
 MODEL_SIZE = 50_000_000  # Arms × columns², for a policy with a matrix for each arm.
 BRANCHES = 50
 CHANGES = 10_000

@@ -1,5 +1,6 @@
-"""A reward table: row t holds what each column's arm pays in round t."""
+"""A table whose row t is round t: what each arm pays, or which label is right."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,28 +11,53 @@ from core.basics.arrays import Floats
 from core.basics.problems import InputError, one_line
 from core.basics.storage import stamp
 from core.data.cells import is_number
+from core.data.codes import read_arms
 from core.data.column import Column
+from core.data.features import features_from
 from core.data.files import open_sheets
 from core.data.numbers import numbers
 from core.data.reading import Event
 from core.data.sheet import Sheet
+from core.world.labelled import LabelledTable
 from core.world.table import Table
 
 ROW_LABELS = {"", "round", "t", "time", "day", "date", "index", "id", "row", "#", "unnamed: 0"}
+NUMBERINGS = {"", "index", "id", "row", "#", "unnamed: 0"}
 
 
-def read_table(path: Path, encoding: str | None = None) -> Table:
+def read_table(
+    path: Path, encoding: str | None = None, label: str = "", features: tuple[str, ...] = ()
+) -> Table | LabelledTable:
     """An unchanged file gives the same object, so edits to its experiment do not reread it."""
-    return _read_table(path.absolute(), encoding, stamp(path))
+    return _read_table(path.absolute(), encoding, label, features, stamp(path))
 
 
 @lru_cache(maxsize=2)
-def _read_table(path: Path, encoding: str | None, version: object) -> Table:
+def _read_table(
+    path: Path, encoding: str | None, label: str, features: tuple[str, ...], version: object
+) -> Table | LabelledTable:
     sheets = open_sheets([path], encoding)
     if len(sheets) > 1:
         raise InputError(f"{path.name} has several sheets. Save the table in a file of its own")
-    _, table = table_from(sheets[0])
+    if label:
+        return labelled_table_from(sheets[0], label, features)
+    _, table = table_from(sheets[0], features)
     return table
+
+
+def labelled_table_from(sheet: Sheet, label: str, features: Sequence[str] = ()) -> LabelledTable:
+    """With no `features` named, they are all the other columns, less one that numbers the rows."""
+    sheet = sheet.without_footer()
+    answers = sheet.column(label)
+    if features:
+        columns = [sheet.column(name) for name in features]
+    else:
+        first = 1 if sheet.header[0].lower() in NUMBERINGS else 0
+        columns = [column for column in sheet.columns[first:] if column is not answers]
+    if answers in columns:
+        raise InputError(f'"{answers.name}" is the label, so it cannot also be a feature')
+    names, labels, _ = read_arms(sheet, answers)
+    return LabelledTable(names, labels.astype(np.int64), *features_from(sheet, columns))
 
 
 def arm_columns(sheet: Sheet) -> list[Column]:
@@ -39,10 +65,14 @@ def arm_columns(sheet: Sheet) -> list[Column]:
     return sheet.columns[1:] if has_row_labels else sheet.columns
 
 
-def table_from(sheet: Sheet) -> tuple[Sheet, Table]:
-    """Also the sheet, less its rows of totals."""
+def table_from(sheet: Sheet, features: Sequence[str] = ()) -> tuple[Sheet, Table]:
+    """Also the sheet, less its rows of totals. The columns that are not features are arms."""
     sheet = sheet.without_footer()
-    names = [one_line(column.name) for column in arm_columns(sheet)]
+    feature_columns = [sheet.column(name) for name in features]
+    arms = [column for column in arm_columns(sheet) if column not in feature_columns]
+    if not arms:
+        raise InputError(f"{sheet.name} has no column of rewards")
+    names = [one_line(column.name) for column in arms]
     if len(names) > limits.ARMS:
         raise InputError(f"{sheet.name} has more than the limit of {limits.ARMS:,} columns")
     # Arms may be numbered, but "0,1" is more likely a first round than two names.
@@ -51,11 +81,14 @@ def table_from(sheet: Sheet) -> tuple[Sheet, Table]:
         raise InputError(f"{sheet.name}: the first row seems to hold rewards. Name the arms there")
     if len(set(names)) < len(names) or "" in names:
         raise InputError(f"{sheet.name}: each column needs a name of its own in the header")
-    columns = np.array([numbers(sheet, column) for column in arm_columns(sheet)])
+    columns = np.array([numbers(sheet, column) for column in arms])
     if _ends_in_totals(columns):
         sheet = sheet.skipping_row(-1, Event.TOTAL_SKIPPED)
         columns = np.ascontiguousarray(columns[:, :-1])
-    return sheet, Table(names, columns)
+    if not features:
+        return sheet, Table(names, columns)
+    known = features_from(sheet, [sheet.column(name) for name in features])
+    return sheet, Table(names, columns, *known)
 
 
 def _ends_in_totals(columns: Floats) -> bool:

@@ -82,6 +82,9 @@ TABLE = Shape(
     {
         "file": Text("", "A CSV file with a column for each arm", longest=4096),
         "encoding": Text("", "The encoding of the file, which is otherwise detected", longest=40),
+        "label": Name("", "The column with each row's right answer, if the data is labelled"),
+        "features": Names(None, "The columns that are features"),
+        "shuffle": Flag(False, "Whether each run takes the rows in an order of its own"),
     },
     required=("file",),
 )

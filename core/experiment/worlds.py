@@ -16,6 +16,7 @@ from core.experiment.schema import (
     RewardSource,
     reward_source,
 )
+from core.world.labelled import LabelledTable, LabelledWorld
 from core.world.simulated import SimulatedWorld
 from core.world.table import TableWorld
 from core.world.world import World
@@ -63,8 +64,9 @@ def _read_table_world(top: Entry, common: Common) -> World | None:
     values = entry.read()
     if not top.sound:
         return None
+    path, encoding = common.folder / values["file"], values["encoding"] or None
     try:
-        table = read_table(common.folder / values["file"], values["encoding"] or None)
+        table = read_table(path, encoding, values["label"], tuple(values["features"] or ()))
     except InputError as error:
         entry.complain(str(error), "file")
         return None
@@ -72,7 +74,10 @@ def _read_table_world(top: Entry, common: Common) -> World | None:
     if rounds > table.rows:
         top.complain(f"is {rounds:,}, but the table has only {table.rows:,} rows", "rounds")
         return None
-    return TableWorld.of(table, rounds, common.seed, common.batch, common.delay)
+    timing = rounds, common.seed, common.batch, common.delay
+    if isinstance(table, LabelledTable):
+        return LabelledWorld.of(table, *timing, values["shuffle"])
+    return TableWorld.of(table, *timing, values["shuffle"])
 
 
 READERS: dict[RewardSource, Callable[[Entry, Common], World | None]] = {
