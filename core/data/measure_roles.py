@@ -1,0 +1,115 @@
+"""Guesses which columns say how each arm did."""
+
+from core.data.guess import Guess, either
+from core.data.looks import SUMMARY_ROLES, Kind, Look
+from core.data.options import MEASURES, SUMMARIES, Role, Roles
+from core.data.words import CLICKS, CONVERSIONS, Hint, plain, says
+
+OUTCOMES = (Hint.SUCCESSES, Hint.AMOUNT)
+NO_OUTCOME = (
+    "no column says how each arm did. A summary needs successes, a rate, or a mean with its "
+    "standard deviation: sums of money will not do"
+)
+
+
+def guess_measures(looks: list[Look], given: Roles, arm: Look) -> Guess:
+    measures = [look for look in looks if look.is_measure]
+    summary = _summary(looks, given, arm)
+    if given.keys() & MEASURES or not arm.repeats:
+        return summary or _unnamed_counts(measures, given)
+    if summary and summary.roles:
+        successes = [look for look in measures if look.name == summary.roles.get(Role.SUCCESSES)]
+        if not successes or successes[0].kind is not Kind.BINARY:
+            return summary
+        name = successes[0].name
+        return Guess({Role.REWARD: name}, f'"{name}" could be rewards, or a summary\'s successes')
+    return _log(looks)
+
+
+def _summary(looks: list[Look], given: Roles, arm: Look) -> Guess | None:
+    measures = [look for look in looks if look.is_measure]
+    found: dict[Role, list[Look]] = {role: [] for role in MEASURES}
+    for look in measures:
+        if look.kind is Kind.PERCENTAGES:
+            found[Role.RATE].append(look)
+        elif look.hint in SUMMARY_ROLES and not _may_be_money(look):
+            found[SUMMARY_ROLES[look.hint]].append(look)
+    if not found[Role.TRIALS] and Role.TRIALS not in given:
+        found[Role.TRIALS] = _stand_ins_for_trials(looks, found[Role.SUCCESSES], given, arm)
+        found[Role.SUCCESSES] = [s for s in found[Role.SUCCESSES] if s not in found[Role.TRIALS]]
+    rest = [look for look in measures if look not in found[Role.TRIALS]]
+    is_summary = not arm.repeats or any(look.hint is Hint.TIME for look in looks)
+    if is_summary and len(rest) == 1 and not rest[0].hint and rest[0].kind is Kind.COUNTS:
+        found[Role.SUCCESSES] = rest  # Beside the trials, the only count needs no name.
+
+    for shape in SUMMARIES:
+        missing = [role for role in shape if role not in given]
+        if given.keys() & MEASURES <= set(shape) and all(found[role] for role in missing):
+            unsure = [role for role in missing if len(found[role]) > 1]
+            doubt = f"the {unsure[0]} could be {either(found[unsure[0]])}" if unsure else None
+            return Guess({role: found[role][0].name for role in missing}, doubt)
+    return None
+
+
+def _may_be_money(look: Look) -> bool:
+    """Conversions can be shared out in fractions, but "sales" of 12.50 are a sum of money."""
+    has_fractions = look.hint is Hint.SUCCESSES and look.kind is Kind.NUMBERS
+    return has_fractions and not says(look.name, CONVERSIONS)
+
+
+def _stand_ins_for_trials(
+    looks: list[Look], successes: list[Look], given: Roles, arm: Look
+) -> list[Look]:
+    """Clicks are the trials of what follows a click, and "visitor" can head a count."""
+    if not arm.repeats and (people := [x for x in looks if x.hint is Hint.USER and x.is_numeric]):
+        return people
+    clicks = [x for x in successes if x.kind is Kind.COUNTS and says(x.name, CLICKS)]
+    later = [look for look in successes if look not in clicks]
+    is_log = any(look.hint is Hint.USER for look in looks)
+    if clicks and not is_log and (later or Role.SUCCESSES in given):
+        return [click for click in clicks if all(click.low >= look.high for look in later)]
+    return []
+
+
+def _unnamed_counts(measures: list[Look], given: Roles) -> Guess:
+    """With no help from their names, the larger count is likelier the trials."""
+    counts = [x for x in measures if x.kind is Kind.COUNTS and x.hint is not Hint.AMOUNT]
+    counts.sort(key=lambda look: -look.high)
+    other = Role.FAILURES if Role.FAILURES in given else Role.TRIALS
+    missing = [role for role in (other, Role.SUCCESSES) if role not in given]
+    if given.keys() & {Role.MEAN, Role.SD, Role.RATE}:
+        return Guess(None, "a rate needs its trials, and a mean its trials and standard deviation")
+    if len(counts) < len(missing):
+        return Guess(None, NO_OUTCOME)
+    roles = {role: look.name for role, look in zip(missing, counts, strict=False)}
+    return Guess(roles, "the names do not say which columns count trials, successes or failures")
+
+
+def _log(looks: list[Look]) -> Guess:
+    measures = [look for look in looks if look.is_measure]
+    users = [look for look in looks if look.hint is Hint.USER]
+    has_traffic = any(look.hint is Hint.TRIALS and look.kind is Kind.COUNTS for look in measures)
+    if not measures or (
+        has_traffic and not users and all(m.kind is not Kind.BINARY for m in measures)
+    ):
+        return _unnamed_counts(measures, {})
+    measures.sort(key=lambda look: (look.hint not in OUTCOMES, look.kind is not Kind.BINARY))
+    exact = [look for look in measures if plain(look.name) in ("reward", "rewards")]
+    reward = (exact or measures)[0]
+    roles = {Role.REWARD: reward.name}
+    if exact:
+        return Guess(roles)
+    if len(measures) > 1:
+        return Guess(roles, f"the reward could be {either(measures)}")
+    if reward.kind is Kind.BINARY:
+        return Guess(roles)
+    # Any of these could be a count of visitors, or an outcome in words.
+    rivals = [
+        x
+        for x in users
+        if x.is_numeric and reward.kind is Kind.COUNTS and not plain(x.name).endswith("id")
+    ]
+    rivals += [look for look in looks if look.is_label and look.groups_rows and not reward.hint]
+    if rivals or reward.hint in (Hint.RATE, Hint.MEAN):
+        return Guess(roles, f'"{reward.name}" may not be the reward of a single pull')
+    return Guess(roles)
