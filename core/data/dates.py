@@ -92,7 +92,9 @@ def _spellings(sheet: Sheet, column: Column) -> tuple[list[str | date], Codes]:
         if _date(spelling, day_first=False) is None:
             row = int(np.argmax(spelling_of_row == code))
             cause = f'"{column[row][:40]}" is not a date' if column[row].strip() else "is empty"
-            raise sheet.refusal(row, column.name, cause)
+            raise sheet.refusal(
+                row, column.name, f"{cause}. Mend it, or read without dates (--date none)"
+            )
     return list(codes), spelling_of_row
 
 
@@ -133,7 +135,9 @@ def _dates(
         code = next(i for i, day in enumerate(day_first) if day != month_first[i])
         row = int(np.argmax(spelling_of_row == code))
         cause = f'"{column[row]}" could be {day_first[code]} or {month_first[code]}'
-        raise sheet.refusal(row, column.name, f"{cause}. Write the dates with the year first")
+        raise sheet.refusal(
+            row, column.name, f"{cause}. Write the year first, or read without dates (--date none)"
+        )
     # The days come in the same order either way, so only their labels are at stake.
     if max(day_first) - min(day_first) < max(month_first) - min(month_first):
         return day_first, Event.DAY_FIRST

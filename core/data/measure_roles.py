@@ -3,9 +3,10 @@
 from core.data.guess import Guess, either
 from core.data.looks import SUMMARY_ROLES, Kind, Look
 from core.data.options import MEASURES, SUMMARIES, Role, Roles
-from core.data.words import CLICKS, CONVERSIONS, Hint, plain, says
+from core.data.words import CLICKS, CONVERSIONS, HINTS, RATES, Hint, plain, says
 
 OUTCOMES = (Hint.SUCCESSES, Hint.AMOUNT)
+MANY_TRIALS = 10  # With so many in every row, it is no log of each user's visits.
 NO_OUTCOME = (
     "no column says how each arm did. A summary needs successes, a rate, or a mean with its "
     "standard deviation: sums of money will not do"
@@ -15,15 +16,24 @@ NO_OUTCOME = (
 def guess_measures(looks: list[Look], given: Roles, arm: Look) -> Guess:
     measures = [look for look in looks if look.is_measure]
     summary = _summary(looks, given, arm)
-    if given.keys() & MEASURES or not arm.repeats:
+    could_be_log = arm.repeats or any(map(_is_called_reward, measures))
+    if given.keys() & MEASURES or not could_be_log:
         return summary or _unnamed_counts(measures, given)
-    if summary and summary.roles:
-        successes = [look for look in measures if look.name == summary.roles.get(Role.SUCCESSES)]
-        if not successes or successes[0].kind is not Kind.BINARY:
-            return summary
-        name = successes[0].name
-        return Guess({Role.REWARD: name}, f'"{name}" could be rewards, or a summary\'s successes')
-    return _log(looks)
+    if not (summary and summary.roles):
+        return _log(looks)
+    by_role = {
+        role: look for look in looks for role in summary.roles if summary.roles[role] == look.name
+    }
+    successes, trials = by_role.get(Role.SUCCESSES), by_role.get(Role.TRIALS)
+    has_many_trials = trials and trials.low >= MANY_TRIALS
+    if successes and successes.kind is Kind.BINARY and not has_many_trials:
+        doubt = f'"{successes.name}" could be rewards, or a summary\'s successes'
+        return Guess({Role.REWARD: successes.name}, doubt)
+    return summary
+
+
+def _is_called_reward(look: Look) -> bool:
+    return plain(look.name) in ("reward", "rewards")
 
 
 def _summary(looks: list[Look], given: Roles, arm: Look) -> Guess | None:
@@ -45,9 +55,19 @@ def _summary(looks: list[Look], given: Roles, arm: Look) -> Guess | None:
     for shape in SUMMARIES:
         missing = [role for role in shape if role not in given]
         if given.keys() & MEASURES <= set(shape) and all(found[role] for role in missing):
-            unsure = [role for role in missing if len(found[role]) > 1]
-            doubt = f"the {unsure[0]} could be {either(found[unsure[0]])}" if unsure else None
-            return Guess({role: found[role][0].name for role in missing}, doubt)
+            choices = {role: found[role] for role in missing}
+            roles = {role: looks[0].name for role, looks in choices.items()}
+            return Guess(roles, _doubt_about(choices))
+    return None
+
+
+def _doubt_about(choices: dict[Role, list[Look]]) -> str | None:
+    for role, looks in choices.items():
+        if len(looks) > 1:
+            return f"the {role} could be {either(looks)}"
+        name = looks[0].name
+        if role is Role.RATE and not (says(name, RATES) or says(name, HINTS[Hint.SUCCESSES])):
+            return f'"{name}" may not be the rate of success'
     return None
 
 
@@ -94,7 +114,7 @@ def _log(looks: list[Look]) -> Guess:
     ):
         return _unnamed_counts(measures, {})
     measures.sort(key=lambda look: (look.hint not in OUTCOMES, look.kind is not Kind.BINARY))
-    exact = [look for look in measures if plain(look.name) in ("reward", "rewards")]
+    exact = [look for look in measures if _is_called_reward(look)]
     reward = (exact or measures)[0]
     roles = {Role.REWARD: reward.name}
     if exact:
@@ -103,13 +123,12 @@ def _log(looks: list[Look]) -> Guess:
         return Guess(roles, f"the reward could be {either(measures)}")
     if reward.kind is Kind.BINARY:
         return Guess(roles)
-    # Any of these could be a count of visitors, or an outcome in words.
-    rivals = [
-        x
-        for x in users
-        if x.is_numeric and reward.kind is Kind.COUNTS and not plain(x.name).endswith("id")
-    ]
-    rivals += [look for look in looks if look.is_label and look.groups_rows and not reward.hint]
+    # A "visitor" could be a count of them, and a column of words could hold the outcome.
+    rivals = [look for look in looks if look.is_label and look.groups_rows and not reward.hint]
+    if reward.kind is Kind.COUNTS:
+        rivals += [
+            user for user in users if user.is_numeric and not plain(user.name).endswith("id")
+        ]
     if rivals or reward.hint in (Hint.RATE, Hint.MEAN):
         return Guess(roles, f'"{reward.name}" may not be the reward of a single pull')
     return Guess(roles)

@@ -1,7 +1,7 @@
 """Common layouts that are not a log, a summary or a table, and must not be read as one."""
 
 from core.data.cells import TRUTHS, is_number
-from core.data.looks import Kind, Look
+from core.data.looks import SUMMARY_ROLES, Kind, Look
 from core.data.sheet import Sheet
 from core.data.words import Hint, hint_of
 
@@ -17,7 +17,8 @@ def misfit(sheet: Sheet, looks: list[Look]) -> str | None:
 
     if labels and measures and all(_is_headed_by_data(look) for look in measures):
         return "the first row holds data. Add a header above it"
-    if _names_measures(looks[0]) and all(look.is_numeric for look in looks[1:]) and looks[2:]:
+    could_be_arms = len(looks) > 2 and not any(hint in SUMMARY_ROLES for hint in hints)
+    if could_be_arms and _names_measures(looks[0]):
         return f"the arms are columns, and their counts are rows. {SUMMARY_WANTED}"
     if not has_arms and hints.count(Hint.TRIALS) > 1 and hints.count(Hint.SUCCESSES) > 1:
         return (

@@ -17,7 +17,7 @@ def check_direction(sheet: Sheet, options: Options) -> None:
     if options.lower_is_better is not None:
         return
     for role, name in options.columns.items():
-        if role in OUTCOME_ROLES and says(name, UNWANTED):
+        if role in OUTCOME_ROLES and (says(name, UNWANTED) or hint_of(name) is Hint.FAILURES):
             answers = [replace(options, lower_is_better=lower) for lower in (True, False)]
             raise Doubt(f'{sheet.name}: for "{name}", is lower or higher better?', answers)
 

@@ -124,7 +124,10 @@ def _arms(looks: list[Look], origin_column: str | None) -> tuple[list[Look], str
         return arms, f"the arm could be {either(arms)}"
     if arms:
         return arms, None
-    codes = [look for look in looks if look.is_code and look.hint is None]
+    unnamed = [look for look in looks if look.hint in (None, Hint.TEST)]
+    codes = [look for look in unnamed if look.is_code]
+    if not codes and any(look.hint in OUTCOMES for look in looks):
+        codes = [look for look in unnamed if look.kind in (Kind.BINARY, Kind.COUNTS)]
     return codes, f"{either(codes)} may number the arms" if codes else None
 
 

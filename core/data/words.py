@@ -63,7 +63,8 @@ HINTS = {
     ),
     # A lone "no" is an answer, but in "no. of visitors" it is a number.
     Hint.FAILURES: _any_of(
-        "fail failed failure miss misses loss losses lost ^no$ non not unconverted 失敗"
+        "fail failed failure miss misses loss losses lost non not unconverted 失敗",
+        r"^no$ no\s(click|conversion|purchase)",
     ),
     Hint.SUCCESSES: _any_of(
         "success successes conversion conv converted click clicked signup purchase order win yes",
@@ -81,6 +82,7 @@ HINTS = {
 CLICKS = _any_of("click クリック")
 CONVERSIONS = _any_of("conversion conv success successes コンバージョン")
 WEEKS = _any_of("week")
+RATES = _any_of("rate ctr cvr cr 率")
 PERCENT = _any_of("percent pct %")
 CUMULATIVE = _any_of(r"cumulative cumul cum running to\sdate so\sfar kumuliert 累計 累積")
 UNWANTED = _any_of(

@@ -48,6 +48,27 @@ def test_columns_of_very_different_sizes_may_not_be_a_table():
     assert [answer.table for answer in doubt.answers] == [True]
 
 
+def test_plain_files_are_not_taken_for_other_layouts():
+    buttons = "variant,visitors,orders\nOrder now,90,3\nView cart,80,5\n"
+    assert counts(buttons) == [("Order now", 90, 3), ("View cart", 80, 5)]
+    rare = HEADER + "1,Red,700,1\n1,Blue,650,0\n2,Red,300,1\n2,Blue,350,1\n"
+    assert counts(rare) == [("Red", 1000, 2), ("Blue", 1000, 1)]
+    assert counts("arm,reward\nA,1\nB,0\n") == [("A", 1, 1), ("B", 1, 0)]
+
+
+@pytest.mark.parametrize(
+    ("text", "likeliest"),
+    [
+        ("page,visitors,orders\n1,90,3\n2,80,5\n", ["page", "visitors", "orders"]),
+        ("test,converted\n0,1\n1,0\n0,0\n1,1\n", ["test", "converted"]),
+        ("ad,views,no clicks\nA,90,70\nB,80,50\n", ["ad", "views", "no clicks"]),
+        ("ad,views,share\nA,60,60%\nB,40,40%\n", ["ad", "views", "share"]),
+    ],
+)
+def test_a_likely_reading_is_offered_but_not_taken(text, likeliest):
+    assert list(refusal(text).answers[0].columns.values()) == likeliest
+
+
 def test_running_totals():
     rows = "3,Red,1000,30\n3,Blue,1000,40\n1,Red,200,5\n1,Blue,300,9\n2,Red,600,22\n2,Blue,700,20\n"
     assert [answer.running_totals for answer in refusal(HEADER + rows).answers] == [True, False]
