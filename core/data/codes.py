@@ -52,12 +52,13 @@ def read_users(column: Column) -> Codes:
     hashes = np.fromiter(map(hash, map(str.strip, column)), np.int64, len(column))
     anonymous = np.flatnonzero(hashes == hash(""))
     hashes[anonymous] = anonymous
-    order = np.argsort(hashes).astype(np.int32)
+    order = np.argsort(hashes)
     hashes.sort()
     starts_user = np.concatenate([[True], hashes[1:] != hashes[:-1]])
     del hashes
     if starts_user.all():
         return np.arange(len(column), dtype=np.int32)
+    order = order.astype(np.int32)
     first_rows = np.minimum.reduceat(order, np.flatnonzero(starts_user))
     is_first = np.zeros(len(column), bool)
     is_first[first_rows] = True
