@@ -43,7 +43,6 @@ class MatchingPanel(QFrame):
             wrap=True,
         )
         self.card = ChartCard("Probability matching")
-        self.card.setFixedHeight(13 * self.fontMetrics().height())
         self.table = Table("Chance of being best, and share of wins")
         self.buttons = {
             count: button(
@@ -66,6 +65,7 @@ class MatchingPanel(QFrame):
 
     def show_explanation(self, why: Explanation) -> None:
         old, new = self._beliefs, why.posteriors
+        self.card.setFixedHeight(13 * self.fontMetrics().height())
         self.absent.setVisible(not new)
         self.body.setVisible(bool(new))
         if new and old and new.same_as(old) and self._names == why.world.names:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame
 
@@ -29,7 +30,6 @@ class Transport(QFrame):
             for key in ("reset", "back", "step", "step_10", "step_100", "end")
         }
         self.buttons["play"] = styled(action_button(actions["play"], with_text=True), "primary")
-        self.buttons["play"].setFixedWidth(84)
 
         self.scrubber = Slider("Scrub through the rounds", 1)
         self.scrubber.valueChanged.connect(player.seek)
@@ -37,10 +37,7 @@ class Transport(QFrame):
         self.round.entered.connect(self._go_to_round)
         self.total = label(role="muted")
         self.speed = Slider("Speed", len(SPEEDS) - 1)
-        em = self.fontMetrics().height()
-        self.speed.setFixedWidth(6 * em)
         self.speed_text = label(role="muted")
-        self.speed_text.setFixedWidth(self.fontMetrics().horizontalAdvance("100,000 rounds/s") + 4)
         self.speed.valueChanged.connect(self._set_speed)
         self.animated = check_box(
             "Animate", "Act out slow rounds on the stage", self._toggle_animation, True
@@ -66,7 +63,20 @@ class Transport(QFrame):
         self.setLayout(layout := column(position, options, spacing=3))
         layout.setContentsMargins(8, 6, 10, 6)
         self._shown_active: bool | None = None
+        self._fit_to_font()
         player.moved.connect(self.refresh)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_to_font()
+
+    def _fit_to_font(self) -> None:
+        """Parts whose text changes keep one width, so that nothing shifts."""
+        metrics = self.fontMetrics()
+        self.buttons["play"].setFixedWidth(round(6.5 * metrics.height()))
+        self.speed.setFixedWidth(6 * metrics.height())
+        self.speed_text.setFixedWidth(metrics.horizontalAdvance("100,000 rounds/s") + 4)
 
     def refresh(self) -> None:
         player, session = self.player, self.player.session
