@@ -23,9 +23,12 @@ def game_chart(game: Game, session: Session) -> Chart:
     keys = [*map(track_key, session.tracks), PLAYER_KEY]
     totals = [track.rows(0, game.known)["earned"] for track in session.tracks]
     totals.append(np.cumsum([0, *game.rewards[: game.known]]))
-    lines = [Line(rounds, total, key.ink) for key, total in zip(keys, totals, strict=True)]
+    lines = [
+        Line(rounds, total, key.ink, name=key.name) for key, total in zip(keys, totals, strict=True)
+    ]
     x = Axis("Round", 0, game.world.rounds, whole=True)
-    return Chart("Reward", x, spanning("Total reward", *totals, [4]), lines, keys)
+    y = spanning("Total reward", *totals, [4])
+    return Chart("Reward", x, y, lines, keys, caption="What each player has won so far")
 
 
 def game_pulls_chart(game: Game, session: Session) -> Chart:

@@ -118,9 +118,8 @@ def _bounds(
     marks = why.terms[upper][arms]
     held = [before.estimates, before.lows, before.highs, after.estimates, after.lows, after.highs]
     axis = reward_axis("Mean reward", *held, marks if in_detail else None, truth)
-    keys = [Key(upper, "accent", "dot")]
-    if has_doubt:
-        keys.insert(0, Key(picture.estimate, "muted", "box"))
+    keys = [Key(picture.estimate, "muted", "box")]
+    keys.append(Key(upper, "accent", "dot") if has_doubt else AS_IT_CHOSE)
     if has_doubt and not drawn:
         stacked = [term.name for term in why.kind.terms if term.stacked]
         parts = [name for name in stacked if name not in (picture.estimate, upper)]

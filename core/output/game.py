@@ -7,10 +7,7 @@ from core.charts.scene import Caption
 from core.live.game import PLAYER, Game, Standing
 from core.output.tables import Cell, Grid
 
-RULES = (
-    "Some machines may pay better than others. Earn as much as you can: "
-    "click a machine, or press its number."
-)
+RULES = "Find the machine that pays best, and earn all you can. Click one, or press its number."
 PAWNS = "Each policy stands at its most pulled machine."
 
 

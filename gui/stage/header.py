@@ -102,8 +102,10 @@ def _paint_coin(canvas: Canvas, line: QRectF, landing: float, share: float) -> N
     """It spins through the air, and lands on the line's lower edge, clear of the names."""
     em = canvas.em
     x = line.left() + (landing - line.left()) * smooth(share)
-    y = line.bottom() + 0.1 * em - 1.5 * em * math.sin(math.pi * share)
-    radius = em * (0.32 + 0.2 * math.sin(math.pi * share))
-    turned = max(abs(math.cos(math.pi * FLIPS * share)), 0.15)
-    canvas.use(colour("text"), colour("card"), 1.2)
+    y = line.bottom() + 0.2 * em - 1.5 * em * math.sin(math.pi * share)
+    radius = em * (0.4 + 0.2 * math.sin(math.pi * share))
+    turned = max(abs(math.cos(math.pi * FLIPS * share)), 0.3)
+    canvas.use(colour("card"), colour("text"), 1.4)
     canvas.painter.drawEllipse(QPointF(x, y), radius, radius * turned)
+    canvas.use(colour("muted"))
+    canvas.painter.drawEllipse(QPointF(x, y), 0.5 * radius, 0.5 * radius * turned)

@@ -100,8 +100,11 @@ def _paint_reward(canvas: Canvas, layout: Layout, pull: Pull, share: float) -> N
     """It jumps from behind the glass, and comes to rest on the machine's shoulder."""
     em, bold, machine = canvas.em, canvas.fonts.bold, layout.machine(pull.machine)
     width = max(1.45 * em, bold.width(pull.reward) + 0.6 * em)
-    rest_x = machine.left() + 0.1 * em if layout.roomy else machine.center().x()
-    rest = QPointF(min(rest_x, layout.floor.right() - width / 2), machine.top() - 0.1 * em)
+    if machine.width() > width + 3 * em:
+        rest = machine.topLeft() + QPointF(0.1 * em, -0.1 * em)
+    else:  # On the shoulder, it would cover the name.
+        x = min(machine.center().x(), layout.floor.right() - width / 2)
+        rest = QPointF(x, machine.top() - 0.55 * em)
     centre = machine.center() + (rest - machine.center()) * smooth(share)
     centre -= QPointF(0, 1.6 * em * math.sin(math.pi * share))
     size = 0.4 + 0.6 * within(share, 0, 0.4) + 0.35 * math.sin(math.pi * share)
