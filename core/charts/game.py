@@ -109,7 +109,8 @@ def _latest_pull(game: Game) -> Pull | None:
 def _markers(game: Game, session: Session) -> list[Marker]:
     """The policies come on only at the end, since where they stand would be a hint."""
     places: list[int | None] = [None, None, *(game.order.index(arm) for arm in game.arms[-2:])]
-    total = number(sum(game.rewards[: game.known]))
+    earned = number(sum(game.rewards[: game.known]))
+    total = Shift(earned, earned)
     markers = [Marker(PLAYER, PLAYER_KEY.ink, Shift(*places[-2:]), total, "are here", chosen=True)]
     if game.over:
         for track in session.tracks:

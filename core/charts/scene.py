@@ -86,7 +86,7 @@ class Marker:
     name: str
     ink: Ink
     place: Shift[int | None]
-    total: str
+    total: Shift[str]
     story: str
     chosen: bool = False
     hollow: bool = False  # A branch, which has its original's colour.

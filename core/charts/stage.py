@@ -135,7 +135,8 @@ def marker(session: Session, track: Track, chosen: bool, in_detail: bool) -> Mar
         story = f"has pulled {names[favourite]} most"
     if round < session.cursor:
         place, story = Shift(None, None), "has stopped"
-    total = number(track.row(round)["earned"])
+    now = track.row(round)
+    total = Shift(number(now["earned"] - now["reward"]), number(now["earned"]))
     hollow = track.branch is not None
     return Marker(track.name, track_key(track).ink, place, total, story, chosen, hollow)
 

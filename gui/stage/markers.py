@@ -67,7 +67,7 @@ def _pawn() -> QPainterPath:
     return path
 
 
-def paint_totals(canvas: Canvas, box: QRectF, markers: Sequence[Marker]) -> None:
+def paint_totals(canvas: Canvas, box: QRectF, markers: Sequence[Marker], beats: Beats) -> None:
     """Names the pawns, with what each has earned. Those that do not fit are counted."""
     em, small = canvas.em, canvas.fonts.small
     canvas.rule(box.left(), box.right(), box.top() + 0.15 * em, colour("grid"))
@@ -85,5 +85,6 @@ def paint_totals(canvas: Canvas, box: QRectF, markers: Sequence[Marker]) -> None
             canvas, marker, QPointF(rest.left() + 0.4 * em, rest.center().y() + 0.45 * em), 0.9
         )
         ink = colour("text" if marker.chosen else "muted")
-        canvas.text(rest.adjusted(em, 0, 0, 0), f"{name}: {marker.total}", ink, small, LEFT)
+        total = marker.total.after if beats.learn else marker.total.before
+        canvas.text(rest.adjusted(em, 0, 0, 0), f"{name}: {total}", ink, small, LEFT)
         rest.setLeft(rest.left() + width)

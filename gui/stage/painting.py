@@ -23,7 +23,7 @@ def paint_scene(canvas: Canvas, layout: Layout, scene: Scene, progress: float) -
     paint_caption(canvas, layout.caption, scene, beats)
     paint_foyer(canvas, layout, scene, beats)
     if not layout.totals.isEmpty():
-        paint_totals(canvas, layout.totals, scene.markers)
+        paint_totals(canvas, layout.totals, scene.markers, beats)
 
 
 def spotlight(layout: Layout, machine: int) -> QRectF:

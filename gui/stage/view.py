@@ -146,7 +146,7 @@ class StageView(QWidget):
             return []
         layout = self.arrangement(scene)
         if markers := [scene.markers[index] for index in self._markers_at(point)]:
-            return [f"{each.name} {each.story}. Total: {each.total}" for each in markers]
+            return [f"{each.name} {each.story}. Total: {each.total.after}" for each in markers]
         if layout.caption.contains(point):
             return [scene.caption.text]
         if scene.toss and toss_box(layout).contains(point):

@@ -40,6 +40,7 @@ def test_the_bonus_is_stacked_on_the_mean_and_the_pulled_arm_moves():
     assert scene.piles.after.totals.tolist() == [6, 10, 20]
     assert scene.piles.after.tallies[0][0] == "won 6 of 21"
     assert (scene.winner, scene.pull.reward) == (0, "+1")
+    assert (scene.markers[0].total.before, scene.markers[0].total.after) == ("0", "1")
     assert scene.caption.text == "ucb1 pulls A (top score) and gets 1."
 
 
