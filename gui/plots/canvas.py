@@ -93,12 +93,15 @@ class Canvas(pg.GraphicsView):
     def _draw_mark(self, item: Any, mark: Mark, chart: Chart) -> None:
         (left, right), (low, high) = chart.x.ends, chart.y.ends
         bounds = QRectF(left, low, right - left, high - low)
+        # Cosmetic pens ignore the plot's scale, and count in the screen's own pixels.
+        thickness = theme.zoom * self.devicePixelRatioF()
         match mark:
             case Line(x, y, ink, stroke):
                 # Wide lines are only fast when drawn as separate segments.
                 item.setSegmentedLineMode("on" if stroke == "solid" else "off")
                 item.set_bounds(self.box.viewRect())
-                pen = stroke_pen(ink, stroke)
+                pen = stroke_pen(ink, stroke, thickness)
+                pen.setCosmetic(True)
                 item.setData(
                     chart.x.place(x), chart.y.place(y), pen=pen, connect="finite", antialias=True
                 )
@@ -113,7 +116,7 @@ class Canvas(pg.GraphicsView):
                 if symbol == "dot" and size >= 7:
                     look["pen"] = pg.mkPen(theme.colour("card"))
                 elif symbol != "dot":
-                    look |= {"pen": pg.mkPen(colour, width=1.4 * theme.zoom), "brush": None}
+                    look |= {"pen": pg.mkPen(colour, width=1.4 * thickness), "brush": None}
                 xs, ys = chart.x.place(x), chart.y.place(y)
                 known = np.isfinite(xs + ys)  # pyqtgraph cannot bound dots that have no place.
                 item.setData(xs[known], ys[known], antialias=True, **look)

@@ -25,10 +25,9 @@ STROKES = {
 }
 
 
-def stroke_pen(ink: Ink, stroke: str) -> QPen:
+def stroke_pen(ink: Ink, stroke: str, scale: float = 1) -> QPen:
     width, dashes = STROKES[stroke]
-    pen = QPen(theme.colour(ink, 0.5 if stroke == "faint" else 1), width * theme.zoom)
-    pen.setCosmetic(True)
+    pen = QPen(theme.colour(ink, 0.5 if stroke == "faint" else 1), width * scale)
     if dashes:
         pen.setDashPattern(dashes)
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
@@ -43,7 +42,7 @@ def paint_swatch(painter: QPainter, key: Key, centre: QPointF) -> None:
     if key.look in STROKES:
         pen = stroke_pen(key.ink, key.look)
         if key.look == "solid":
-            pen.setWidthF(3 * theme.zoom)
+            pen.setWidthF(3)
         painter.setPen(pen)
         painter.drawLine(-6, 0, 6, 0)
     elif key.look in ("diamond", "ring"):
