@@ -39,7 +39,7 @@ def regret_title(world: World) -> str:
 
 
 def regret_caption(world: World) -> str:
-    return f"Reward lost against the {world.benchmark.name}"
+    return f"Lost against the {world.benchmark.name}"
 
 
 def change_marks(world: World, x: Axis, y: Axis) -> list[Mark]:

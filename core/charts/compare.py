@@ -1,7 +1,7 @@
 """The plots of many runs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -134,7 +134,10 @@ def curve_chart(
         bound = constant * np.log(rounds)
         fits = (y.low <= bound) & (bound <= y.high)
         drawn.append(Line(rounds[fits], bound[fits], "muted", "guide"))
-        notes.append(LOWER_BOUND)
+        in_view = fits.sum() > 1
+        notes.append(
+            LOWER_BOUND if in_view else replace(LOWER_BOUND, name="Lai–Robbins, off the plot")
+        )
     banded = np.isfinite(lows).all(axis=1)
     for row in np.flatnonzero(banded):
         low, high = lows[row].clip(y.low, y.high), highs[row].clip(y.low, y.high)

@@ -181,9 +181,9 @@ def _average(field: str) -> Measure:
 
 def reward_chart(session: Session, average: bool, show_truth: bool) -> Chart:
     if average:
-        measure, label, caption = _average, "Reward per round", "What an average pull has paid"
+        measure, label, caption = _average, "Reward per round", "What a pull pays on average"
     else:
-        measure, label, caption = _total, "Total reward", "What each policy has won so far"
+        measure, label, caption = _total, "Total reward", "What each policy has won"
     guide = measure("ideal") if show_truth else None
     return _curves_chart(session, Curves("Reward", caption, label, measure("earned"), guide))
 
@@ -197,7 +197,7 @@ def regret_chart(session: Session) -> Chart:
 def live_pulls_chart(session: Session) -> Chart:
     names, keys = session.world.names, [track_key(track) for track in session.tracks]
     pulls = np.reshape([track.pulls(session.cursor) for track in session.tracks], (-1, len(names)))
-    return pulls_chart("Pulls per arm", "How often each arm was pulled", names, keys, pulls)
+    return pulls_chart("Pulls per arm", "Where the pulls have gone", names, keys, pulls)
 
 
 def _true_means(session: Session, track: Track, x: Axis) -> tuple[Floats, Floats]:

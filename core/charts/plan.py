@@ -68,7 +68,8 @@ def traffic_chart(plan: Plan, each: Assessment) -> Chart:
 
     def describe(x: float, y: float) -> Readout:
         day = nearest(x - 0.5, plan.days)
-        shares = zip(keys, each.shares[day], strict=True)
+        # The largest come first, since a long readout is cut short.
+        shares = sorted(zip(keys, each.shares[day], strict=True), key=lambda pair: -pair[1])
         lines = [(key.ink, f"{key.name}: {percent(share)}") for key, share in shares]
         return [(None, f"Day {day + 1}"), *lines]
 

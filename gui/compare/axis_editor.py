@@ -27,9 +27,9 @@ class AxisEditor(QFrame):
         self.values = described(
             ElidingEdit(), f"{title}: values", "The values, with commas between them"
         )
-        self.low = self._range_field(f"{title}: from", 120)
-        self.high = self._range_field(f"{title}: to", 120)
-        self.count = self._range_field(f"{title}: points", 64)
+        self.low = self._range_field(f"{title}: from", 52, 120)
+        self.high = self._range_field(f"{title}: to", 60, 120)
+        self.count = self._range_field(f"{title}: points", 34, 64)
         self.range = frame(
             row(
                 label("from", "muted"),
@@ -52,9 +52,9 @@ class AxisEditor(QFrame):
         self.setLayout(layout)
 
     @staticmethod
-    def _range_field(name: str, widest: int) -> ElidingEdit:
+    def _range_field(name: str, narrowest: int, widest: int) -> ElidingEdit:
         edit = described(ElidingEdit(), name)
-        edit.setMinimumWidth(40)
+        edit.setMinimumWidth(narrowest)
         edit.setMaximumWidth(widest)
         return edit
 

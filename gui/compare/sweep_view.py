@@ -87,8 +87,12 @@ class SweepView(BatchView[SweepDisplay]):
             axis.show_axis(texts[index] if index < len(texts) else "", known)
 
     def _begin_sweep(self, sweep: Sweep, forced: bool) -> None:
+        retargeted = not self._sweep or self._sweep.targets != sweep.targets
         self._sweep = sweep
         self.policy.set_options([sweep.policies[index].name for index in sweep.varied_policies()])
+        for target in sweep.targets:
+            if retargeted and target.policy:  # Any other policy's map would be mere stripes.
+                self.policy.setCurrentText(target.policy)
         self.policy.setVisible(len(sweep.variations) == 2 and self.policy.count() > 1)
         self.begin(sweep_study(sweep), forced)
 

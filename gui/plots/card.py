@@ -14,6 +14,7 @@ from gui.plots.zoom import Zoom
 from gui.shell.dialogs import save_as
 from gui.widgets.controls import (
     Elided,
+    button,
     column,
     described,
     label,
@@ -48,7 +49,9 @@ class ChartCard(QFrame):
         self.title.show_text(name)
         self.reset_button = tool("zoom-out", f"Show all of the {name} plot", self._reset_zoom)
         self.reset_button.hide()
-        self.fill_button = tool("enlarge", f"Fill the window with the {name} plot", self._enlarge)
+        fill = f"Fill the window with the {name} plot"
+        self.fill_button = tool("enlarge", fill, self._enlarge)
+        described(self.fill_button, fill, f"{fill}.\n{GESTURES}")
         self.menu_button = with_menu(tool("more", f"Copy or save the {name} plot"), self._fill_menu)
         buttons = row(self.reset_button, self.fill_button, self.menu_button, spacing=0)
         for made in (self.reset_button, self.fill_button, self.menu_button):
@@ -151,21 +154,21 @@ class Enlarged(QFrame):
         self._covered.installEventFilter(self)
         self.setAutoFillBackground(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        back = described(tool("close", "", original.shrink), "Back to all plots", "Back (Esc)")
-        self.card = ChartCard(f"enlarged {original.title.full_text}", back)
+        back = button("Back", "Back to all the plots (Esc)", original.shrink)
+        self.card = ChartCard(f"enlarged {original.title.full_text}")
         self.card.fill_button.hide()
         self.card.view.setFocusProxy(self)
         self.card.view.share_zooms(original.view.time_zoom, original.view.own_zoom)
         self.card.view.picked.connect(original.view.picked)
         self.legend = Legend(lines=3, ink="text")
         hint = Elided("muted")
-        hint.show_text(f"{GESTURES} Esc goes back.")
-        self.setLayout(column(self.legend, self.card, hint, margin=8, grow=self.card))
+        hint.show_text(GESTURES)
+        top = row(self.legend, back, grow=self.legend)
+        self.setLayout(column(top, self.card, hint, margin=8, grow=self.card))
         self._cover()
 
     def show_chart(self, chart: Chart) -> None:
         self.legend.show_keys(chart.keys)
-        self.legend.setVisible(bool(chart.keys))
         self.card.show_chart(chart)
 
     def _cover(self) -> None:
