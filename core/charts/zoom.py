@@ -89,6 +89,8 @@ def _with_crossings(mark: Line | Area, axis: Axis) -> tuple[Floats, Floats]:
     for edge in (axis.low, axis.high):
         beyond = np.log10(xs / edge) if axis.log else xs - edge
         before = np.flatnonzero(beyond[:-1] * beyond[1:] < 0)
+        if not len(before):  # Inserting nothing is slow enough to show in a frame.
+            continue
         share = beyond[before] / (beyond[before] - beyond[before + 1])
         heights = ys[before] + share * (ys[before + 1] - ys[before])
         xs, ys = np.insert(xs, before + 1, edge), np.insert(ys, before + 1, heights)
