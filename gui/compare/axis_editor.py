@@ -42,6 +42,7 @@ class AxisEditor(QFrame):
                 None,
             )
         )
+        self.range.hide()  # Beside the list, it would widen the window before it is ever shown.
         for edit in (self.values, self.low, self.high, self.count):
             edit.editingFinished.connect(self.edited)
         caption = label(title, "muted")
