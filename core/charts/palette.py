@@ -63,6 +63,11 @@ class Palette:
         toward = self.card if series == "arm" else self.text
         return blend(colours[place], toward, LAPS[lap % len(LAPS)])
 
+    def lettering(self, ink: Ink) -> str:
+        """The ink for a name. Letters need more contrast than a line, above all an arm's."""
+        is_arm = isinstance(ink, tuple) and ink[0] == "arm"
+        return blend(self.colour(ink), self.text, 0.55 if is_arm else 0.2)
+
 
 LIGHT = Palette(
     window="#F2F4F7",

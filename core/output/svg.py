@@ -150,7 +150,7 @@ class _Drawing:
         wanted = self._ys([end.y for end in self.ends]).tolist()
         heights = spread(wanted, LINE, self.top, self.bottom)
         for end, height in zip(self.ends, heights, strict=True):
-            yield _text(float(self._xs(end.x)) + 6, height + 4, end.name, end.ink)
+            yield _text(float(self._xs(end.x)) + 6, height + 4, end.name, LIGHT.lettering(end.ink))
 
     def _mark(self, mark: Mark) -> Iterator[str]:
         match mark:

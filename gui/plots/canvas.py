@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
 
 from core.charts.chart import Area, Axis, Cells, Chart, Dots, Line, Mark, Tick
 from core.charts.line_ends import line_ends, named_lines, short_name, spread
-from core.charts.palette import blend
 from gui.plots.items import Curve, Fill, Name, Names
 from gui.theme import theme
 from gui.widgets.legend import stroke_pen
@@ -197,9 +196,7 @@ class Canvas(pg.GraphicsView):
         names = []
         for end, point, height in zip(ends, points, heights, strict=True):
             baseline = QPointF(point.x() + theme.scaled(NAME_GAP), height + metrics.strikeOutPos())
-            # Small letters need more contrast than a line does.
-            colour = blend(theme.palette.colour(end.ink), theme.palette.text, 0.2)
-            names.append(Name(baseline, end.name, QColor(colour)))
+            names.append(Name(baseline, end.name, QColor(theme.palette.lettering(end.ink))))
         left = min((name.baseline.x() for name in names), default=self.width())
         self.names.show_names(
             names, self.font(), QRectF(left, 0, self.width() - left, plot.bottom() + line)
