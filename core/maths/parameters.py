@@ -161,7 +161,9 @@ class Names(Parameter):
         self.default, self.help = default, help
 
     def clean(self, value: object) -> Any:
-        if not isinstance(value, list) or not set(map(type, value)) <= {str, int}:
+        if not isinstance(value, list):
+            return None
+        if not all(isinstance(item, str) or type(item) is int for item in value):
             return None
         names = [Name("", "").clean(str(item)) for item in value]
         different = {name.lower() for name in names if name}
