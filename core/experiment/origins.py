@@ -19,6 +19,21 @@ class _Text(str):
     origin: int
 
 
+class _Key(str):
+    first: str
+
+
+def renamed_key(old: str, new: str) -> str:
+    """`new` as a key that takes the line, and so the comments, that `old` has in the file."""
+    key = _Key(new)
+    key.first = key_in_file(old)
+    return key
+
+
+def key_in_file(key: str) -> str:
+    return key.first if isinstance(key, _Key) else key
+
+
 def origin_of(item: object) -> int | None:
     return item.origin if isinstance(item, _Table | _Text) else None
 

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 import tomlkit
 
 from core.basics.problems import Place
-from core.experiment.layout import Item, Layout, Section, Value, read_layout
+from core.experiment.layout import HEADING, Item, Layout, Section, Value, read_layout
 from core.experiment.model import Document
-from core.experiment.origins import all_origins, origins_in
+from core.experiment.origins import all_origins, key_in_file, origins_in
 
 Keys = tuple[str, ...]
 
@@ -110,8 +110,9 @@ class _Writer:
         else:
             yield Block(None, f"\n{heading}{text}")
         for keys in headed:
-            inner = None if place is None else (*place, *keys)
-            yield from self._blocks((*path, *keys), inner, _at(old, keys), _at(new, keys))
+            once = _in_file(keys)
+            inner = None if place is None else (*place, *once)
+            yield from self._blocks((*path, *keys), inner, _at(old, once), _at(new, keys))
 
     def _section(
         self, path: Keys, place: Place | None, old: Any, new: Document
@@ -123,7 +124,7 @@ class _Writer:
         headed = []
         for keys in added:
             value = _at(new, keys)
-            had_heading = place is not None and (*place, *keys) in self.starts
+            had_heading = place is not None and (*place, *_in_file(keys)) in self.starts
             at_top = not path and len(keys) == 1
             if (had_heading or at_top) and (isinstance(value, dict) or _is_tables(value)):
                 headed.append(keys)
@@ -133,7 +134,10 @@ class _Writer:
         lines = (
             f"{item.above}{item.indent}{item.key}{item.value.text}{item.line_end}" for item in items
         )
-        return section.above + section.heading + "".join(lines) + section.below, headed
+        heading = section.heading
+        if path != _in_file(path):
+            heading = HEADING.sub(lambda _: f"[{_dotted(path)}]", heading, count=1)
+        return section.above + heading + "".join(lines) + section.below, headed
 
 
 def _one_after_another(sections: list[str]) -> str:
@@ -154,6 +158,8 @@ def _kept_and_added(items: list[Item], old: Any, new: Document) -> tuple[list[It
         was = _at(old, item.keys)
         if heir := _heir(item.keys, old, new):
             item = replace(item, key=f"{heir} = ", keys=(heir,))
+        elif (renamed := _renamed(item.keys, new)) != item.keys:
+            item = replace(item, key=f"{_dotted(renamed)} = ", keys=renamed)
         if (value := _at(new, item.keys)) is not None:
             kept.append(replace(item, value=Value(_edited(item.value, was, value))))
     written = {item.keys for item in kept}
@@ -175,6 +181,20 @@ def _heir(keys: Keys, old: Any, new: Document) -> str | None:
         return None
     heir = HEIRS.get(keys[0])
     return heir if heir in new and heir not in old else None
+
+
+def _in_file(keys: Keys) -> Keys:
+    return tuple(map(key_in_file, keys))
+
+
+def _renamed(keys: Keys, new: Any) -> Keys:
+    """What the file's keys are called now."""
+    if not keys or not isinstance(new, dict):
+        return keys
+    key = keys[0]
+    if key not in new:
+        key = next((each for each in new if key_in_file(each) == key), key)
+    return (key, *_renamed(keys[1:], new.get(key)))
 
 
 def _edited(written: Value, old: Any, new: Any) -> str:
@@ -229,6 +249,8 @@ def _spelt(value: Any) -> str:
         return "[" + ", ".join(map(_spelt, value)) + "]"
     if isinstance(value, str) and "\n" in value.strip() and "\r" not in value and value[0] != "\n":
         return tomlkit.string(value, multiline=True).as_string()
+    if isinstance(value, str) and '"' in value and "'" not in value and value.isprintable():
+        return f"'{value}'"  # A formula's quotes need no backslashes in these.
     return str(tomlkit.item(value).as_string())
 
 
