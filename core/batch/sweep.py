@@ -148,6 +148,6 @@ def _varied(document: Document, targets: Sequence[Target], settings: dict[str, A
             entries = enumerate(arm_names(document))
             group = next(index for index, names in entries if target.member in names)
             document = editing.split_arms(document, group)
-            place = ("arms", arm_names(document).index([target.member]), place[-1])
+            place = ("arms", arm_names(document).index([target.member]), *place[2:])
         document = editing.assign(document, place, settings[target.name])
     return document

@@ -15,6 +15,11 @@ from core.world.values import Draw, Weights
 from core.world.weighted import WeightedSum
 
 
+def is_draw(value: object) -> bool:
+    """A category may have a value called "draw", but its weight is never a word."""
+    return isinstance(value, dict) and isinstance(value.get("draw"), str)
+
+
 def read_value(entry: Entry, key: str, parameter: Parameter, features: Features) -> Any:
     given = entry.content.get(key)
     if isinstance(parameter, WeightedSum):
@@ -97,7 +102,7 @@ def _feature_weights(weights: Entry, feature: Feature) -> list[float | Draw]:
         weights.complain(f"is a category, so it needs weights for its values: {example}", key)
         return [0.0] * feature.width
     keys = [value.lower() for value in feature.values]
-    if isinstance(given.get("draw"), str):
+    if is_draw(given):
         return [_one_weight(weights, key)] * feature.width
     by_value = weights.table(key, Shape({}))
     by_value.check_keys(keys)

@@ -1,12 +1,48 @@
 """Reads the `[[features]]` of a document."""
 
+from collections.abc import Container
+
 from core.basics import limits
 from core.experiment.entries import Entry
+from core.experiment.model import Document
 from core.experiment.schema import CATEGORY, CATEGORY_KIND, FEATURE_KINDS
-from core.maths.parameters import parameters_of
+from core.maths.parameters import Parameter, parameters_of
 from core.world.features import Feature, Features
 from core.world.formula import RESERVED_NAMES
 from core.world.values import Draw
+
+
+def feature_names(document: Document) -> list[list[str]]:
+    """The names of the features that each entry makes, even where the entries have problems."""
+    names: list[list[str]] = []
+    made = 0
+    for entry in Entry.top(document).tables("features"):
+        # One past the limit is enough to show that there are too many.
+        room = max(2, limits.FEATURE_COLUMNS + 1 - made)
+        names.append(_numbered(entry.get("name"), min(entry.get("count"), room)))
+        made += len(names[-1])
+    return names
+
+
+def _numbered(name: str, count: int) -> list[str]:
+    return [name] if count == 1 else [f"{name}{number + 1}" for number in range(count)]
+
+
+def feature_kind(content: Document) -> str:
+    return str(content.get("kind")).strip().lower()
+
+
+def feature_parameters(content: Document) -> dict[str, Parameter]:
+    """Those of its distribution, if it has one."""
+    kind = FEATURE_KINDS.get(feature_kind(content))
+    return parameters_of(kind) if kind else {}
+
+
+def category_values(content: Document) -> list[str] | None:
+    """None unless it is a category. Empty if its values are not sound."""
+    if feature_kind(content) != CATEGORY_KIND:
+        return None
+    return CATEGORY["values"].clean(content.get("values")) or []
 
 
 def read_features(top: Entry) -> Features:
@@ -17,7 +53,8 @@ def read_features(top: Entry) -> Features:
     for entry in top.tables("features"):
         made = _read_entry(entry)
         for feature in made:
-            _check_name(entry, feature.name, taken)
+            if entry.sound and (flaw := name_flaw(feature.name, taken)):
+                entry.complain(flaw, "name")
             taken.add(feature.name.lower())
             width += feature.width
         if width > limits.FEATURE_COLUMNS:
@@ -38,7 +75,7 @@ def _read_entry(entry: Entry) -> list[Feature]:
     name, count = entry.get("name"), entry.get("count")
     if entry.sound and not name:
         entry.complain("is empty. Weights and formulas need it", "name")
-    names = [name] if count == 1 else [f"{name}{number + 1}" for number in range(count)]
+    names = _numbered(name, count)
     kind = entry.choose("kind", {word: word for word in (*FEATURE_KINDS, CATEGORY_KIND)})
     if kind == CATEGORY_KIND:
         values, weights = _read_category(entry)
@@ -73,11 +110,10 @@ def _read_category(entry: Entry) -> tuple[list[str], list[float] | None]:
     return values, weights
 
 
-def _check_name(entry: Entry, name: str, taken: set[str]) -> None:
-    """Keys ignore letter case, and a feature's name is a key among an arm's weights."""
-    if not entry.sound:
-        return
+def name_flaw(name: str, taken: Container[str]) -> str | None:
+    """`taken` is in lower case, since a feature's name is a key among an arm's weights."""
     if name in RESERVED_NAMES or name.lower() == "draw":
-        entry.complain(f'"{name}" has a meaning of its own in formulas and weights', "name")
-    elif name.lower() in taken:
-        entry.complain(f'another feature is already named "{name}"', "name")
+        return f'"{name}" has a meaning of its own in formulas and weights'
+    if name.lower() in taken:
+        return f'another feature is already named "{name}"'
+    return None

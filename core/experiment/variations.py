@@ -1,8 +1,9 @@
 """What a sweep varies, read from texts such as `ucb1.c=0.1,1` or `arms.E.p=0:1:11`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,17 @@ from core.basics import limits
 from core.basics.problems import InputError, Place, one_line, suggestion
 from core.basics.typed_numbers import read_numbers
 from core.experiment.arm_entries import arm_kind, arm_names, group_names
+from core.experiment.feature_entries import feature_parameters
 from core.experiment.model import Document
 from core.experiment.policy_entries import policy_kind, policy_names
-from core.experiment.schema import FEEDBACK, SETTINGS
+from core.experiment.schema import FEEDBACK, NAME, SETTINGS, WEIGHT
+from core.experiment.weights import weight_keys
 from core.maths.parameters import Choice, Flag, Parameter, Quantity, Whole, parameters_of
+from core.world.weighted import Weighted
 
 FLAG_WORDS = {"true": True, "false": False}
+WEIGHTS_STEP = ".weights."  # Between the arm and the feature, in the name of a weight's target.
+MOST_WEIGHTS_LISTED = 2000
 
 
 @dataclass(frozen=True)
@@ -102,10 +108,16 @@ def arm_owner(name: str) -> str:
     return f"arms.{name}"
 
 
+def feature_owner(entry: Document) -> str:
+    return f"features.{NAME.clean(entry.get('name'))}"
+
+
 def with_owner_renamed(text: str, new_owners: Mapping[str, str | None]) -> str | None:
     """The text after arms or policies were renamed, or None if the one that it varies is gone."""
     written = VariationText.split(text)
     owner, _ = _owner_and_key(written.target)
+    if one_line(owner) not in new_owners:
+        owner = written.target.partition(WEIGHTS_STEP)[0]
     new_owner = new_owners.get(one_line(owner), owner)
     if new_owner is None:
         return None
@@ -118,10 +130,11 @@ def _owner_and_key(target: str) -> tuple[str, str]:
 
 
 def targets(document: Document) -> dict[str, Target]:
-    """All that a sweep can vary, by name."""
+    """All that a sweep can vary, by name. Of very many weights, only the first are listed."""
     found = [Target("rounds", SETTINGS["rounds"], ("rounds",))]
     found += [Target(key, parameter, ("feedback", key)) for key, parameter in FEEDBACK.items()]
-    found += [*_policy_targets(document), *_arm_targets(document)]
+    found += [*_policy_targets(document), *_arm_targets(document), *_feature_targets(document)]
+    found += islice(_weight_targets(document), MOST_WEIGHTS_LISTED)
     return {
         each.name: each for each in found if isinstance(each.parameter, Quantity | Choice | Flag)
     }
@@ -159,6 +172,36 @@ def _arm_targets(document: Document) -> list[Target]:
     return entries + members
 
 
+def _feature_targets(document: Document) -> list[Target]:
+    return [
+        Target(f"{feature_owner(entry)}.{key}", parameter, ("features", index, key))
+        for index, entry in enumerate(document.get("features", []))
+        for key, parameter in feature_parameters(entry).items()
+    ]
+
+
+def _weight_targets(document: Document, wanted: str | None = None) -> Iterator[Target]:
+    """Those of every arm, or only of the arm that a `wanted` name starts with."""
+    named = zip(group_names(document), arm_names(document), strict=True)
+    for index, (group, names) in enumerate(named):
+        entry = document["arms"][index]
+        kind = arm_kind(entry)
+        if not (kind and issubclass(kind, Weighted)):
+            continue
+        for owner in dict.fromkeys([group, *names]):
+            start = arm_owner(owner) + WEIGHTS_STEP
+            if wanted is not None and not wanted.startswith(start):
+                continue
+            for weight in weight_keys(document, entry.get("weights")):
+                ending = ".".join(weight.names)
+                place: Place = ("arms", index, "weights", *weight.keys)
+                if owner == group:
+                    yield Target(start + ending, WEIGHT, place)
+                else:
+                    whole = arm_owner(group) + WEIGHTS_STEP + ending
+                    yield Target(start + ending, WEIGHT, place, member=owner, group=whole)
+
+
 def read_variation(text: str, document: Document) -> Variation:
     """Read TARGET=1,2,3, or TARGET=FROM:TO:COUNT with :log at the end for a log range."""
     if "=" not in text:
@@ -173,8 +216,9 @@ def read_variation(text: str, document: Document) -> Variation:
 
 
 def _find(name: str, document: Document) -> Target:
-    known = targets(document)
     with_hyphens = name.replace("–", "-")  # The window shows the group A-D with a dash.
+    known = targets(document)
+    known |= {each.name: each for each in _weight_targets(document, with_hyphens)}
     for spelling in (name, _with_kind_as_name(name, document), with_hyphens):
         if spelling in known:
             return known[spelling]
