@@ -7,7 +7,13 @@ from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 from core.basics.problems import Place
-from core.experiment.arm_entries import DRIFTING_KEYS, arm_names, drifting_parameter, group_names
+from core.experiment.arm_entries import (
+    DRIFTING_KEYS,
+    arm_kind,
+    arm_names,
+    drifting_parameter,
+    group_names,
+)
 from core.experiment.model import Document
 from core.experiment.origins import in_place_of
 from core.experiment.policy_entries import policy_names
@@ -22,8 +28,10 @@ from core.experiment.schema import (
 )
 from core.experiment.shapes import ListOf, has_shape
 from core.experiment.variations import arm_owner, with_owner_renamed
+from core.experiment.weights import without_draws
 from core.maths.parameters import LARGEST, Number, Parameter, parameters_of
 from core.world.distributions import ARM_KINDS, Distribution
+from core.world.weighted import Weighted
 
 NewNames = dict[str, str | None]  # For each old name. None means that its bearer is gone.
 
@@ -42,7 +50,10 @@ def new_document() -> Document:
 def value_at(document: Document, place: Place) -> Any:
     value: Any = document
     for step in place:
-        value = value[step] if isinstance(step, int) else value.get(step)
+        if isinstance(step, int):
+            value = value[step]
+        else:  # A mistake may have put a number where a table belongs.
+            value = value.get(step) if isinstance(value, dict) else None
         if value is None:
             break
     return value
@@ -50,7 +61,7 @@ def value_at(document: Document, place: Place) -> Any:
 
 def assign(document: Document, place: Place, value: Any) -> Document:
     """Set a value, or with None remove it. Branches and sweeps follow what they name."""
-    edited: Document = _assigned(document, place, value)
+    edited: Document = assigned(document, place, value)
     section = str(place[0])
     if section not in NAMED_IN_A_BRANCH or len(place) == 1:
         return edited
@@ -112,21 +123,32 @@ def arm_of_kind(kind: str, old: Document | None = None) -> Document:
     old = old or {}
     parameters = parameters_of(ARM_KINDS[kind])
     entry: Document = {key: old[key] for key in ("name", "count", "history") if key in old}
-    entry |= {"kind": kind} | _defaults(parameters)
+    entry |= {"kind": kind} | defaults(parameters)
     centre = drifting_parameter(ARM_KINDS[kind])
     if centre:
         old_centre = next((old[key] for key in DRIFTING_KEYS if key in old), None)
         carried = parameters[centre].clean(old_centre)
         if carried is not None:
             entry[centre] = carried
+        elif isinstance(old_centre, str):  # A formula.
+            entry[centre] = old_centre
+    if issubclass(ARM_KINDS[kind], Weighted):
+        entry |= {
+            key: old[key] for key in parameters_of(Weighted) if _is_weighted(old) and key in old
+        }
     return entry
 
 
+def _is_weighted(entry: Document) -> bool:
+    kind = arm_kind(entry)
+    return kind is not None and issubclass(kind, Weighted)
+
+
 def drift_of_kind(kind: str) -> Document:
-    return {"kind": kind} | _defaults(DRIFT_KINDS[kind])
+    return {"kind": kind} | defaults(DRIFT_KINDS[kind])
 
 
-def _defaults(parameters: Mapping[str, Parameter]) -> Document:
+def defaults(parameters: Mapping[str, Parameter]) -> Document:
     return {key: each.default for key, each in parameters.items() if each.default is not None}
 
 
@@ -135,6 +157,10 @@ def with_another_change(entry: Document, kind: type[Distribution], rounds: int) 
     changes = entry.get("changes", [])
     last = max((ROUND.clean(change.get("round")) or 0 for change in changes), default=0)
     halfway = max(last, (last + rounds) // 2) + 1
+    if issubclass(kind, Weighted):  # A change replaces all the weights, so it starts from them.
+        latest = [each["weights"] for each in (entry, *changes) if "weights" in each]
+        weights = without_draws(latest[-1]) if latest else {}
+        return [*changes, {"round": halfway} | ({"weights": weights} if weights else {"bias": 0})]
     parameters = parameters_of(kind)
     key = drifting_parameter(kind) or next(iter(parameters))
     return [*changes, {"round": halfway, key: parameters[key].default}]
@@ -151,15 +177,15 @@ def draws_for(parameter: Number) -> dict[str, Document]:
     return draws
 
 
-def _assigned(container: Any, place: Place, value: Any) -> Any:
+def assigned(container: Any, place: Place, value: Any) -> Any:
     """A copy with the value at that place. None removes it, and any table or list left empty."""
     step, rest = place[0], place[1:]
     if isinstance(step, int):
-        new = _assigned(container[step], rest, value) if rest else value
+        new = assigned(container[step], rest, value) if rest else value
         kept = [] if new is None else [in_place_of(container[step], new)]
         return [*container[:step], *kept, *container[step + 1 :]]
     table = dict(container) if isinstance(container, dict) else {}
-    table[step] = _assigned(table.get(step), rest, value) if rest else value
+    table[step] = assigned(table.get(step), rest, value) if rest else value
     if table[step] in (None, {}, []):
         del table[step]
     return table
@@ -177,8 +203,8 @@ def _with_names_followed(
     new_names = _new_names(_names(old, section), _names(new, section), removed, added)
     branches = _renamed_branches(new.get("branches", []), section, new_names)
     vary = _renamed_sweep(value_at(new, VARY) or [], section, new_names)
-    with_branches = _assigned(new, ("branches",), branches)
-    with_sweep: Document = _assigned(with_branches, VARY, vary)
+    with_branches = assigned(new, ("branches",), branches)
+    with_sweep: Document = assigned(with_branches, VARY, vary)
     return with_sweep
 
 
@@ -216,7 +242,7 @@ def _renamed_branches(
         if None in renames.values():
             continue
         for place, new_name in renames.items():
-            branch = in_place_of(branch, _assigned(branch, place, new_name))
+            branch = in_place_of(branch, assigned(branch, place, new_name))
         kept.append(branch)
     return kept
 
