@@ -20,16 +20,33 @@ Positions = NDArray[np.int32]
 Mask = NDArray[np.bool_]
 
 
-def pack(cells: Sequence[str]) -> bytes:
-    """A block as one string, since a string for each cell would add fifty bytes to each."""
-    text = CELL_END.join(cells)
-    if text.count(CELL_END) >= len(cells):
-        text = CELL_END.join(cell.replace(CELL_END, "") for cell in cells)
-    return text.encode(errors="replace")
+class Blocks:
+    """Blocks of cells, end to end in one buffer.
 
+    A string for each cell would add fifty bytes to each. One for each block would leave the
+    memory in small pieces, which the system does not get back once they are freed.
+    """
 
-def unpack(block: bytes) -> list[str]:
-    return block.decode().split(CELL_END)
+    def __init__(self) -> None:
+        self.content = bytearray()
+        self._bounds = [0]
+
+    def __len__(self) -> int:
+        return len(self._bounds) - 1
+
+    def __getitem__(self, block: int) -> list[str]:
+        return self.content[self._bounds[block] : self._bounds[block + 1]].decode().split(CELL_END)
+
+    def append(self, cells: Sequence[str]) -> None:
+        text = CELL_END.join(cells)
+        if text.count(CELL_END) >= len(cells):
+            text = CELL_END.join(cell.replace(CELL_END, "") for cell in cells)
+        self.content += text.encode(errors="replace")
+        self._bounds.append(len(self.content))
+
+    def extend(self, other: "Blocks") -> None:
+        self._bounds += [len(self.content) + bound for bound in other._bounds[1:]]
+        self.content += other.content
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +55,7 @@ class Column:
     hold the rows that were skipped, so skipping copies no cells."""
 
     name: str
-    blocks: list[bytes]
+    blocks: Blocks
     positions: Positions
 
     def __len__(self) -> int:
@@ -46,7 +63,7 @@ class Column:
 
     def __getitem__(self, row: int) -> str:
         block, offset = divmod(int(self.positions[row]), BLOCK)
-        return unpack(self.blocks[block])[offset]
+        return self.blocks[block][offset]
 
     def __iter__(self) -> Iterator[str]:
         return chain.from_iterable(self._cells_by_block(step=1))
@@ -62,8 +79,7 @@ class Column:
 
     def may_contain(self, text: str) -> bool:
         """Quick, but it also looks in the rows that were skipped."""
-        wanted = text.encode()
-        return any(wanted in block for block in self.blocks)
+        return text.encode() in self.blocks.content
 
     def row_of(self, wanted: str) -> int:
         return next(row for row, cell in enumerate(self) if cell == wanted)
@@ -76,7 +92,7 @@ class Column:
         starts = np.arange(len(self.blocks) + 1, dtype=np.int32) * BLOCK
         first_rows = np.searchsorted(self.positions, starts)
         for block in np.flatnonzero(np.diff(first_rows))[::step].tolist():
-            cells = unpack(self.blocks[block])
+            cells = self.blocks[block]
             kept = self.positions[first_rows[block] : first_rows[block + 1]]
             if len(kept) == len(cells):
                 yield cells

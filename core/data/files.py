@@ -9,7 +9,7 @@ from core.basics import limits
 from core.basics.formatting import listed
 from core.basics.problems import InputError
 from core.basics.storage import decoding, read_bytes
-from core.data.column import BLOCK, Column, pack, unpack
+from core.data.column import BLOCK, Blocks, Column
 from core.data.delimited import read_delimited
 from core.data.reading import Origin
 from core.data.sheet import Part, Sheet
@@ -57,24 +57,33 @@ def joined(sheets: list[Sheet]) -> Sheet:
         moved.append(sheet.positions + start)
         start += BLOCK * len(sheet.columns[0].blocks)
     positions = np.concatenate(moved)
-    columns = [
-        Column(name, [block for sheet in sheets for block in sheet.column(name).blocks], positions)
-        for name in sheets[0].header
-    ]
+    columns = [Column(name, _stacked(sheets, name), positions) for name in sheets[0].header]
 
     files = list(dict.fromkeys(sheet.name for sheet in sheets))
     origin_column = "file" if len(files) > 1 else "sheet"
     while origin_column in _names(sheets[0]):
         origin_column += " name"
-    labels = []
-    for sheet, label in zip(sheets, _labels([part.origin for part in parts]), strict=True):
-        blocks = sheet.columns[0].blocks
-        labels += [pack([label] * BLOCK)] * (len(blocks) - 1)
-        labels.append(pack([label] * len(unpack(blocks[-1]))))
-    columns.append(Column(origin_column, labels, positions))
+    columns.append(Column(origin_column, _label_blocks(sheets), positions))
     comma_separated = all(sheet.comma_separated for sheet in sheets)
     notes = tuple(note for sheet in sheets for note in sheet.notes)
     return Sheet(listed(files), columns, parts, comma_separated, notes, origin_column)
+
+
+def _stacked(sheets: list[Sheet], column: str) -> Blocks:
+    blocks = Blocks()
+    for sheet in sheets:
+        blocks.extend(sheet.column(column).blocks)
+    return blocks
+
+
+def _label_blocks(sheets: list[Sheet]) -> Blocks:
+    """Whole blocks will do, since only the cells at the rows' positions are ever read."""
+    blocks = Blocks()
+    labels = _labels([sheet.parts[0].origin for sheet in sheets])
+    for sheet, label in zip(sheets, labels, strict=True):
+        for _ in range(len(sheet.columns[0].blocks)):
+            blocks.append([label] * BLOCK)
+    return blocks
 
 
 def _names(sheet: Sheet) -> set[str]:

@@ -10,7 +10,7 @@ import numpy as np
 from core.basics import limits
 from core.basics.problems import InputError
 from core.data.cells import is_number
-from core.data.column import BLOCK, Column, pack
+from core.data.column import BLOCK, Blocks, Column
 from core.data.reading import PLACES_KEPT, Event, Note, Origin, Place
 from core.data.sheet import Part, Sheet
 from core.data.words import REMARKS, is_total
@@ -59,7 +59,7 @@ class _Body:
         if len(header) > limits.DATA_COLUMNS:
             raise InputError(f"{origin} has more than the limit of {limits.DATA_COLUMNS:,} columns")
         self.origin, self.header, self.first_row = origin, header, first_row
-        self.blocks: list[list[bytes]] = [[] for _ in header]
+        self.blocks = [Blocks() for _ in header]
         self.positions = array("i")
         self.rows_seen = 0
         self.has_numbers = False
@@ -84,7 +84,7 @@ class _Body:
                 self._sort_out(row, position)
             rows = [(row + [""] * width)[:width] for row in rows]
         for blocks, cells in zip(self.blocks, zip(*rows, strict=True), strict=True):
-            blocks.append(pack(cells))
+            blocks.append(cells)
 
     def _sort_out(self, row: Row, position: int) -> None:
         if not "".join(row).strip():
