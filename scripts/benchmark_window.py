@@ -109,20 +109,22 @@ class Bench:
         self.settle()
         self.player.set_speed(speed)
         self.player.toggle()
-        timer, times = self.player.findChild(QTimer), []
-        stage = self.window.live.stage.view
-        assert timer
-        timer.blockSignals(True)
+        # The loop takes the place of both timers, so that each frame is painted exactly once.
+        stage, times = self.window.live.stage.view, []
+        timers = [*self.player.findChildren(QTimer), *stage.findChildren(QTimer)]
+        for timer in timers:
+            timer.blockSignals(True)
         while len(times) < count and self.player.active:
             began = time.perf_counter()
             self.player.tick()
-            if stage.moving:  # Its own timer may miss this frame, which would flatter the figures.
-                stage.update()
+            if stage.moving:
+                stage.tick()
             QApplication.processEvents()
             QApplication.processEvents()
             times.append(1000 * (time.perf_counter() - began))
             time.sleep(max(0, 0.016 - times[-1] / 1000))
-        timer.blockSignals(False)
+        for timer in timers:
+            timer.blockSignals(False)
         self.player.pause()
         report(name, times)
 

@@ -41,7 +41,7 @@ class StageView(QWidget):
         self._next: Scene | None = None  # What to show once a round has been rewound.
         self._fading: QPixmap | None = None
         self._timer = QTimer(self, interval=FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self._advance)
+        self._timer.timeout.connect(self.tick)
         theme.changed.connect(self.update)
 
     @property
@@ -79,7 +79,7 @@ class StageView(QWidget):
         self._began, self._seconds = perf_counter(), seconds
         self._timer.start()
 
-    def _advance(self) -> None:
+    def tick(self) -> None:
         share = within(perf_counter() - self._began, 0, self._seconds)
         self.progress = between(self._start, self._end, share)
         self.update()
