@@ -71,14 +71,22 @@ class Sweep:
 
     @property
     def per_round(self) -> bool:
-        """Where the rounds vary, the measure is regret per round."""
+        """Where the rounds vary, totals are divided by them."""
         return any(target.place == ("rounds",) for target in self.targets)
 
     @property
+    def by_reward(self) -> bool:
+        return any(point.experiment.world.judged_by_reward for point in self.points)
+
+    @property
+    def world_targets(self) -> list[Target]:
+        return [target for target in self.targets if target.policy is None]
+
+    @property
     def asks_which_policy(self) -> bool:
-        """Whether the question is which policy wins at each point, and not which setting wins."""
-        varies_only_the_world = len(self.targets) == 1 and self.targets[0].policy is None
-        return varies_only_the_world and len(self.policies) > 1
+        """Whether the question is who wins in each of several worlds, and not which point wins."""
+        has_rivals = len(self.policies) > 1 or len(self.world_targets) < len(self.targets)
+        return bool(self.world_targets) and has_rivals
 
     def varied_policies(self) -> list[int]:
         """The columns whose results can differ from point to point."""
@@ -93,9 +101,12 @@ class Sweep:
         return [[results[job] for job in point.jobs] for point in self.points]
 
     def summaries(self, results: Sequence[Result]) -> list[list[Summary]]:
+        """Of the regret; or of the reward, where that is the judge."""
+        by_reward = self.by_reward
+
         def summary(result: Result) -> Summary:
-            regret = result.regret if result.runs else np.array([np.nan])
-            return summarise(regret * self._scale(result))
+            totals = result.reward if by_reward else result.regret
+            return summarise(totals * self._scale(result) if result.runs else np.array([np.nan]))
 
         return [[summary(result) for result in point] for point in self.table(results)]
 
@@ -103,15 +114,31 @@ class Sweep:
         """At each point. The points share the risk, so all their winners hold together."""
         return [compare(point, RISK / len(self.points)) for point in self.table(results)]
 
+    def compare_in_each_world(self, results: Sequence[Result]) -> dict[tuple[Any, ...], Comparison]:
+        """Every policy, at each of its settings. The keys are the values of `world_targets`."""
+        worlds: dict[tuple[Any, ...], dict[str, Result]] = {}
+        for point, outcomes in zip(self.points, self.table(results), strict=True):
+            values = tuple(point.settings[target.name] for target in self.world_targets)
+            for policy, result in zip(self.policies, outcomes, strict=True):
+                own_targets = [target for target in self.targets if target.policy == policy.name]
+                name = _spelled_settings(own_targets, point.settings) or policy.name
+                worlds.setdefault(values, {})[name] = result
+        risk = RISK / len(worlds)
+        return {
+            values: compare(list(named.values()), risk, list(named))
+            for values, named in worlds.items()
+        }
+
     def compare_settings(self, results: Sequence[Result]) -> Comparison:
         """Each varied policy at each of its settings, against all the others."""
-        contestants = []
+        contestants, by_reward = [], self.by_reward
         for (policy, settings), job in self._job_indices.items():
             if settings:
                 named = any(target.policy == policy for target in self.targets)
                 name = settings if named else f"{policy} at {settings}"
-                contestants.append(Contestant.of(results[job], name, self._scale(results[job])))
-        return Comparison(contestants, RISK / max(len(contestants) - 1, 1))
+                scale = self._scale(results[job])
+                contestants.append(Contestant.of(results[job], name, by_reward, scale))
+        return Comparison(contestants, RISK / max(len(contestants) - 1, 1), by_reward)
 
     def _scale(self, result: Result) -> float:
         return 1 / result.job.world.rounds if self.per_round else 1.0

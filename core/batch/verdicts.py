@@ -13,23 +13,27 @@ from core.maths.evidence import FEWEST_RUNS, RISK, Lead, Strength
 
 @dataclass(frozen=True)
 class Contestant:
-    """`stake` is the most by which the regrets of two runs can differ in its world."""
+    """`losses` are its runs' regrets; or, where reward is the judge, their rewards negated.
+
+    `stake` is the most by which the losses of two runs can differ in its world.
+    """
 
     name: str
-    regret: Floats
+    losses: Floats
     stake: float
 
     @classmethod
-    def of(cls, result: Result, name: str, scale: float = 1.0) -> "Contestant":
+    def of(cls, result: Result, name: str, by_reward: bool, scale: float = 1.0) -> "Contestant":
         stake = result.job.world.regret_span
         if stake is None:
             stake = result.worst_regret
-        return cls(name, scale * result.regret, scale * stake)
+        losses = -result.reward if by_reward else result.regret
+        return cls(name, scale * losses, scale * stake)
 
 
 @dataclass(frozen=True)
 class Difference:
-    """How much less regret `better` has than `worse`, run by run on the same luck."""
+    """How much less `better` loses than `worse`, run by run on the same luck."""
 
     better: str
     worse: str
@@ -46,20 +50,21 @@ class Comparison:
 
     contestants: Sequence[Contestant]
     risk: float
+    by_reward: bool
 
     @cached_property
     def runs(self) -> int:
-        return min(len(each.regret) for each in self.contestants)
+        return min(len(each.losses) for each in self.contestants)
 
     @property
     def absent(self) -> list[str]:
         """Those with no runs yet. While there are any, there are no differences."""
-        return [each.name for each in self.contestants if not len(each.regret)]
+        return [each.name for each in self.contestants if not len(each.losses)]
 
     @cached_property
     def ranking(self) -> list[Contestant]:
-        """From the least mean regret."""
-        return sorted(self.contestants, key=lambda each: each.regret[: self.runs].sum())
+        """From the best."""
+        return sorted(self.contestants, key=lambda each: each.losses[: self.runs].sum())
 
     @cached_property
     def differences(self) -> list[Difference]:
@@ -93,12 +98,14 @@ class Comparison:
         return max(needed, default=None)
 
     def _difference(self, better: Contestant, worse: Contestant) -> Difference:
-        regrets = better.regret[: self.runs], worse.regret[: self.runs]
-        lead = Lead.of(*regrets, max(better.stake, worse.stake), self.risk)
+        losses = better.losses[: self.runs], worse.losses[: self.runs]
+        lead = Lead.of(*losses, max(better.stake, worse.stake), self.risk)
         return Difference(better.name, worse.name, lead)
 
 
-def compare(results: Sequence[Result], risk: float = RISK) -> Comparison:
+def compare(results: Sequence[Result], risk: float = RISK, names: Sequence[str] = ()) -> Comparison:
     """The pairs share the risk, by Bonferroni's rule, so that all the intervals hold together."""
-    contestants = [Contestant.of(result, result.job.policy.name) for result in results]
-    return Comparison(contestants, risk / max(comb(len(results), 2), 1))
+    by_reward = any(result.job.world.judged_by_reward for result in results)
+    named = zip(results, names or [result.job.policy.name for result in results], strict=True)
+    contestants = [Contestant.of(result, name, by_reward) for result, name in named]
+    return Comparison(contestants, risk / max(comb(len(results), 2), 1), by_reward)

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from core.basics.arrays import Floats
 from core.basics.formatting import number, spelled
 from core.batch.results import Result
 from core.batch.sweep import Sweep
@@ -43,7 +44,20 @@ def sweep_chart(sweep: Sweep, results: Sequence[Result], column: int) -> Chart:
 
 
 def _label(sweep: Sweep) -> str:
-    return "Mean regret per round" if sweep.per_round else "Mean regret"
+    return f"Mean {_measure(sweep)} per round" if sweep.per_round else f"Mean {_measure(sweep)}"
+
+
+def _measure(sweep: Sweep) -> str:
+    return "reward" if sweep.by_reward else "regret"
+
+
+def _costs(sweep: Sweep, means: Floats) -> Floats:
+    """The means, turned so that less is better. What has not yet run is worst."""
+    return np.nan_to_num(-means if sweep.by_reward else means, nan=np.inf)
+
+
+def _ring_key(sweep: Sweep) -> Key:
+    return Key("highest mean" if sweep.by_reward else "lowest mean", "text", "ring")
 
 
 def _curves(sweep: Sweep, results: Sequence[Result]) -> Chart:
@@ -71,10 +85,10 @@ def _curves(sweep: Sweep, results: Sequence[Result]) -> Chart:
         ]
         if len(at) <= MOST_DOTS:
             marks.append(Dots(at, mean, key.ink, size=5))
-    costs = np.nan_to_num(table[:, sweep.varied_policies(), 0], nan=np.inf)
-    lowest = costs.min(axis=1)
-    ringed = np.arange(len(at)) if sweep.asks_which_policy else [lowest.argmin()]
-    marks.append(Dots(at[ringed], lowest[ringed], "text", "ring", 13))
+    means = table[:, sweep.varied_policies(), 0]
+    best = means[np.arange(len(at)), _costs(sweep, means).argmin(axis=1)]
+    ringed = np.arange(len(at)) if sweep.asks_which_policy else [_costs(sweep, best).argmin()]
+    marks.append(Dots(at[ringed], best[ringed], "text", "ring", 13))
 
     def describe(position: float, _: float) -> Readout:
         point = np.abs(x.place(at) - x.place(position)).argmin()
@@ -87,8 +101,9 @@ def _curves(sweep: Sweep, results: Sequence[Result]) -> Chart:
             *lines,
         ]
 
-    notes = [Key("95% interval of the mean", "line", "box"), Key("lowest mean", "text", "ring")]
-    caption = f"How regret depends on {x.label}. Lower is better"
+    notes = [Key("95% interval of the mean", "line", "box"), _ring_key(sweep)]
+    better = "Higher" if sweep.by_reward else "Lower"
+    caption = f"How {_measure(sweep)} depends on {x.label}. {better} is better"
     y = spanning(_label(sweep), table)
     chart = Chart("Sweep", x, y, marks, keys, notes, describe, caption=caption)
     return replace(chart, detail=partial(refitted, chart))
@@ -100,12 +115,13 @@ def _heat_map(sweep: Sweep, results: Sequence[Result], column: int) -> Chart:
         for variation in sweep.variations
     )
     summaries = [point[column] for point in sweep.summaries(results)]
-    costs = np.reshape([summary.mean for summary in summaries], (len(x.names), len(y.names)))
-    done = np.isfinite(costs)
-    low, high = (costs[done].min(), costs[done].max()) if done.any() else (0.0, 0.0)
-    levels = (costs - low) / ((high - low) or 1)
+    means = np.reshape([summary.mean for summary in summaries], (len(x.names), len(y.names)))
+    done = np.isfinite(means)
+    low, high = (means[done].min(), means[done].max()) if done.any() else (0.0, 0.0)
+    best, worst = (high, low) if sweep.by_reward else (low, high)
+    levels = (means - best) / ((worst - best) or 1)
     shades = np.where(done, levels * (SHADES - 1), -1).round().astype(int)
-    across, up = np.unravel_index(np.where(done, costs, np.inf).argmin(), costs.shape)
+    across, up = np.unravel_index(_costs(sweep, means).argmin(), means.shape)
     marks: list[Mark] = [
         Cells(shades.T, [heat(shade / (SHADES - 1)) for shade in range(SHADES)]),
         Dots([across], [up], "#000000", "ring", 15),
@@ -124,7 +140,7 @@ def _heat_map(sweep: Sweep, results: Sequence[Result], column: int) -> Chart:
         ]
 
     scale = [
-        Key(number(low + (high - low) * level, 3), heat(level), "box")
+        Key(number(best + (worst - best) * level, 3), heat(level), "box")
         for level in (0, 0.25, 0.5, 0.75, 1)
     ]
     title = f"{_label(sweep)} of {sweep.policies[column].name}"
@@ -133,7 +149,7 @@ def _heat_map(sweep: Sweep, results: Sequence[Result], column: int) -> Chart:
         x,
         y,
         marks,
-        notes=[*scale, Key("lowest mean", "text", "ring")],
+        notes=[*scale, _ring_key(sweep)],
         describe=describe,
         caption="A cell for each pair of settings. Brighter is better",
     )

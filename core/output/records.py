@@ -76,6 +76,7 @@ def run_record(experiment: Experiment, results: Sequence[Result]) -> Record:
         "regret_against": world.benchmark.name,
         "policies": [policy_record(result) for result in results],
         "differences": [difference_record(each) for each in comparison.differences],
+        "judged_by": "reward" if comparison.by_reward else "regret",
         "winner": comparison.winner,
         "runs_needed": comparison.runs_needed,
         "verdict": comparison_verdict(comparison).sentence,

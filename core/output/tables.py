@@ -86,7 +86,8 @@ def differences_grid(comparison: Comparison) -> Grid:
         [d.better, d.worse, d.lead.mean, *d.lead.interval, difference_words(d)]
         for d in comparison.differences
     ]
-    return Grid(["policy", "against", "regret_saved", "ci95_low", "ci95_high", "verdict"], rows)
+    lead = "reward_gained" if comparison.by_reward else "regret_saved"
+    return Grid(["policy", "against", lead, "ci95_low", "ci95_high", "verdict"], rows)
 
 
 def sweep_grid(sweep: Sweep, results: Sequence[Result], per_round: bool = False) -> Grid:

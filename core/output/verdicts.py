@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
 from core.basics.formatting import counted, listed, number, spelled
 from core.batch.results import Result
@@ -15,6 +16,10 @@ METHOD = (
     "Runs are paired on the same luck. All the intervals hold together 95% of the time, and leave "
     "room for failures too rare to have shown."
 )
+BY_REWARD = (
+    "These arms depend on their own pulls, so a policy could lower its regret by spoiling them "
+    "all. The verdict therefore goes by reward."
+)
 MOST_STRETCHES = 6
 MOST_CAVEATS = 3
 
@@ -25,6 +30,23 @@ class Verdict:
 
     sentence: str
     runs_needed: int | None = None
+
+
+@dataclass(frozen=True)
+class Words:
+    """How to speak of the measure that judges: "the `best` `measure`", and so on."""
+
+    measure: str
+    better: str
+    best: str
+    best_mean: str
+
+    @classmethod
+    def of(cls, by_reward: bool, per_round: bool = False) -> "Words":
+        unit = " per round" if per_round else ""
+        if by_reward:
+            return cls(f"reward{unit}", "more", "most", "highest")
+        return cls(f"regret{unit}", "less", "least", "lowest")
 
 
 def setting(world: World, runs: int) -> str:
@@ -41,7 +63,8 @@ def difference_words(difference: Difference) -> str:
     }.get(lead.strength, "too close to call")
 
 
-def comparison_verdict(comparison: Comparison, measure: str = "regret") -> Verdict:
+def comparison_verdict(comparison: Comparison, per_round: bool = False) -> Verdict:
+    words = Words.of(comparison.by_reward, per_round)
     if comparison.absent:
         return Verdict(f"No verdict yet: no run of {listed(comparison.absent)} has finished.")
     leader, runs = comparison.ranking[0].name, comparison.runs
@@ -56,15 +79,16 @@ def comparison_verdict(comparison: Comparison, measure: str = "regret") -> Verdi
         nearest = comparison.leads[0]
         low, high = (number(end, 3) for end in nearest.lead.interval)
         return Verdict(
-            f"{leader} has the least {measure}: {number(nearest.lead.mean, 3)} less than the "
-            f"next, {nearest.worse} (95% interval {low} to {high}, {runs:,} runs)."
+            f"{leader} has the {words.best} {words.measure}: {number(nearest.lead.mean, 3)} "
+            f"{words.better} than the next, {nearest.worse} "
+            f"(95% interval {low} to {high}, {runs:,} runs)."
         )
     needed = comparison.runs_needed
-    return Verdict(_what_is_known(comparison, measure) + _what_would_settle_it(needed), needed)
+    return Verdict(_what_is_known(comparison, words) + _what_would_settle_it(needed), needed)
 
 
-def _what_is_known(comparison: Comparison, measure: str) -> str:
-    leader, runs = comparison.ranking[0].name, comparison.runs
+def _what_is_known(comparison: Comparison, words: Words) -> str:
+    leader, runs, measure = comparison.ranking[0].name, comparison.runs, words.measure
     rivals = {
         strength: [each for each in comparison.unsettled if each.lead.strength is strength]
         for strength in Strength
@@ -74,12 +98,13 @@ def _what_is_known(comparison: Comparison, measure: str) -> str:
         return f"Too close to call: {names} had the same {measure} in all {runs:,} runs."
     if close := rivals[Strength.CLOSE]:
         return (
-            f"Too close to call: {leader} has the lowest mean {measure}, but cannot be told apart "
-            f"from {listed([each.worse for each in close], 4)}. It had less {_record(close[0])}."
+            f"Too close to call: {leader} has the {words.best_mean} mean {measure}, but cannot be "
+            f"told apart from {listed([each.worse for each in close], 4)}. "
+            f"It had {words.better} {_record(close[0])}."
         )
     return (
-        f"{leader} had less {measure} {_record(comparison.unsettled[0])}, but a failure too rare "
-        "to have shown could reverse the order."
+        f"{leader} had {words.better} {measure} {_record(comparison.unsettled[0])}, but a failure "
+        "too rare to have shown could reverse the order."
     )
 
 
@@ -97,9 +122,8 @@ def sweep_verdict(sweep: Sweep, results: Sequence[Result]) -> Verdict:
     if unfinished := sum(not result.runs for result in results):
         return Verdict(f"No verdict yet: {unfinished:,} of {len(results):,} results have no runs.")
     if sweep.asks_which_policy:
-        return _winners_along(sweep, sweep.compare_policies(results))
-    measure = "regret per round" if sweep.per_round else "regret"
-    verdict = comparison_verdict(sweep.compare_settings(results), measure)
+        return _winners_along(sweep, sweep.compare_in_each_world(results))
+    verdict = comparison_verdict(sweep.compare_settings(results), sweep.per_round)
     varied = [sweep.policies[column].name for column in sweep.varied_policies()]
     if len(varied) == len(sweep.policies):
         return verdict
@@ -107,15 +131,16 @@ def sweep_verdict(sweep: Sweep, results: Sequence[Result]) -> Verdict:
     return Verdict(f"{verdict.sentence} {scope}", verdict.runs_needed)
 
 
-def _winners_along(sweep: Sweep, comparisons: Sequence[Comparison]) -> Verdict:
-    """Neighbouring values with the same winner make one stretch."""
-    [variation] = sweep.variations
-    target, values = variation.target.name, variation.values
-    in_order = sorted(zip(values, comparisons, strict=True), key=lambda point: point[0])
+def _winners_along(sweep: Sweep, comparisons: dict[tuple[Any, ...], Comparison]) -> Verdict:
+    """Neighbouring values of the last target that have the same winner make one stretch."""
+    *outer_targets, target = (target.name for target in sweep.world_targets)
     won, undecided = [], []
-    for winner, points in groupby(in_order, lambda point: point[1].winner):
-        first, *rest = (spelled(value) for value, _ in points)
+    stretches = groupby(sorted(comparisons), lambda at: (at[:-1], comparisons[at].winner))
+    for (outer_values, winner), points in stretches:
+        first, *rest = (spelled(values[-1]) for values in points)
         stretch = f"{first} to {rest[-1]}" if rest else first
+        for name, value in zip(outer_targets, outer_values, strict=True):
+            stretch += f" (with {name} = {spelled(value)})"
         if winner:
             won.append(f"{winner} at {target} = {stretch}")
         else:
@@ -124,10 +149,12 @@ def _winners_along(sweep: Sweep, comparisons: Sequence[Comparison]) -> Verdict:
     if won:
         if len(won) > MOST_STRETCHES:
             won = [*won[:MOST_STRETCHES], "and more in the table"]
-        sentences.append(f"Least regret: {'; '.join(won)}.")
+        words = Words.of(sweep.by_reward)
+        sentences.append(f"{words.best.capitalize()} {words.measure}: {'; '.join(won)}.")
     if undecided:
         sentences.append(f"No policy is shown to be best at {target} = {listed(undecided)}.")
-    needed = min((each.runs_needed for each in comparisons if each.runs_needed), default=None)
+    needs = (each.runs_needed for each in comparisons.values() if each.runs_needed)
+    needed = min(needs, default=None)
     if needed:
         sentences.append(f"If the leads hold, {needed:,} runs would settle more.")
     return Verdict(" ".join(sentences), needed)
@@ -140,6 +167,8 @@ def caveats(results: Sequence[Result]) -> list[str]:
         policy = result.job.policy
         if caveat := policy.kind.caveat(result.job.world, policy.values):
             notes.append(f"{policy.name}: {caveat}")
+        if result.job.world.judged_by_reward:
+            notes.insert(0, BY_REWARD)
     return list(dict.fromkeys(notes))
 
 

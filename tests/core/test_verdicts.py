@@ -177,3 +177,27 @@ def test_a_single_member_says_that_it_is_one(sweep):
 def test_a_sweep_reads_numbers_as_people_type_them(sweep):
     out = sweep("rounds=1,000; ２.０００", runs=1)
     assert [point["values"]["rounds"] for point in out["points"]] == [1000, 2000]
+
+
+WEARING = [
+    {"kind": "constant", "value": "0.9 if idle > 1 else 0.3"},
+    {"kind": "constant", "value": 0.25},
+]
+
+
+def test_where_arms_wear_out_the_verdict_goes_by_reward(cli, tmp_path):
+    """The oracle pulls the tired arm for ever, with no regret. Taking turns earns nearly double."""
+    save(Source(document(WEARING, ["oracle", "round-robin"], rounds=100)), tmp_path / "e.toml")
+    record = json.loads(cli("run", tmp_path / "e.toml", "--json", quiet=False))
+    assert [policy["regret"]["mean"] for policy in record["policies"]] == pytest.approx([0, 2.5])
+    assert (record["winner"], record["judged_by"]) == ("round-robin", "reward")
+    assert record["verdict"].startswith("round-robin has the most reward: 26.9 more than")
+    swept = cli("sweep", tmp_path / "e.toml", "--vary", "rounds=50,100", quiet=False)
+    assert "Most reward: round-robin at rounds = 50 to 100." in swept
+
+
+def test_a_sweep_never_ranks_one_world_against_another(cli, tmp_path):
+    save(Source(document([0.1, 0.9], ["epsilon-greedy"], runs=400)), tmp_path / "e.toml")
+    axes = "--vary", "epsilon-greedy.epsilon=0.3,1", "--vary", "rounds=200,400"
+    said = cli("sweep", tmp_path / "e.toml", *axes)
+    assert "Least regret: epsilon-greedy.epsilon = 0.3 at rounds = 200 to 400." in said
