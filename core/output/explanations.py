@@ -120,7 +120,8 @@ def _changes(why: Explanation) -> str:
             pairs[term.name] = (old[arm], new[arm])
     texts = {name: (number(old), number(new)) for name, (old, new) in pairs.items()}
     moves = [f"{name}: {old} → {new}" for name, (old, new) in texts.items() if old != new]
-    return "\n".join(["For the next round:", *moves]) if moves else "Nothing changed."
+    when = "For such a visitor now:" if why.kind.reads_context else "For the next round:"
+    return "\n".join([when, *moves]) if moves else "Nothing changed."
 
 
 def stop_sentence(stop: Stop) -> str:
