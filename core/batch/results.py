@@ -72,6 +72,9 @@ class Result:
 
     @property
     def picks_best(self) -> float:
+        """NaN in a world with no one best arm."""
+        if not self.job.world.has_best_arm:
+            return np.nan
         return float(self.totals[Total.PICKED_BEST].mean())
 
     @property

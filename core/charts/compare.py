@@ -113,10 +113,11 @@ def curve_chart(
     lows, highs = means - margins, means + margins
 
     since = "at that time" if options.recent else "so far"
+    best = "the best arm" if world.has_best_arm else "the round's best arm"
     title, label, caption = {
         "regret": (regret_title(world), "Total regret", regret_caption(world)),
         "reward": ("Reward", "Per round", f"What a pull pays on average, {since}"),
-        "best": ("Best-arm pulls", "Share of pulls", f"Pulls that went to the best arm, {since}"),
+        "best": ("Best-arm pulls", "Share of pulls", f"Pulls that went to {best}, {since}"),
     }[measure]
     if measure == "best":
         y = Axis(label, 0, 1, percent=True)

@@ -104,7 +104,7 @@ def trace_record(name: str, explanation: Explanation) -> Record:
     terms = dict(explanation.terms)
     if explanation.posteriors:
         terms["p_best"] = explanation.posteriors.p_best
-    return {
+    record = {
         "round": explanation.round,
         "policy": name,
         "arm": explanation.world.names[explanation.arm],
@@ -115,3 +115,6 @@ def trace_record(name: str, explanation: Explanation) -> Record:
         "scores": explanation.scores,
         "terms": terms,
     }
+    if features := explanation.world.features:
+        record["context"] = features.read(explanation.before.context)
+    return record

@@ -78,7 +78,10 @@ def summary_grid(results: Sequence[Result]) -> Grid:
         for summary in (summarise(result.reward), summarise(result.regret)):
             row += [summary.mean, summary.sd, summary.min, summary.max, *summary.ci95]
         rows.append([*row, result.picks_best, result.runs])
-    return Grid([*header, "picks_best", "runs"], rows, ["picks_best"])
+    grid = Grid([*header, "picks_best", "runs"], rows, ["picks_best"])
+    if all(result.job.world.has_best_arm for result in results):
+        return grid
+    return grid.only([*header, "runs"])
 
 
 def differences_grid(comparison: Comparison) -> Grid:

@@ -10,6 +10,7 @@ from core.batch.results import Result
 from core.batch.sweep import Sweep
 from core.batch.verdicts import Comparison, Difference
 from core.maths.evidence import FEWEST_RUNS, Strength
+from core.policies.contender import Contender
 from core.world.world import World
 
 METHOD = (
@@ -162,14 +163,15 @@ def _winners_along(sweep: Sweep, comparisons: dict[tuple[Any, ...], Comparison])
 
 def caveats(results: Sequence[Result]) -> list[str]:
     """What would keep each policy from doing its job in this world."""
-    notes = []
+    notes = [BY_REWARD for result in results if result.job.world.judged_by_reward]
     for result in results:
-        policy = result.job.policy
-        if caveat := policy.kind.caveat(result.job.world, policy.values):
-            notes.append(f"{policy.name}: {caveat}")
-        if result.job.world.judged_by_reward:
-            notes.insert(0, BY_REWARD)
+        notes += policy_caveats(result.job.world, [result.job.policy])
     return list(dict.fromkeys(notes))
+
+
+def policy_caveats(world: World, policies: Sequence[Contender]) -> list[str]:
+    found = ((policy.name, policy.kind.caveat(world, policy.values)) for policy in policies)
+    return [f"{name}: {caveat}" for name, caveat in found if caveat]
 
 
 def sweep_notes(sweep: Sweep, results: Sequence[Result]) -> list[str]:

@@ -67,8 +67,8 @@ class World:
 
     @property
     def has_best_arm(self) -> bool:
-        """Whether one arm is the best for all visitors, so that a policy can be right about it."""
-        return not self.features
+        """Whether one arm is the best whoever comes, so that a policy can be right about it."""
+        return not (self.features or self.judged_by_reward)
 
     @property
     def judged_by_reward(self) -> bool:

@@ -141,6 +141,7 @@ class CompareView(BatchView[CompareDisplay]):
         for card, chart in zip(self.cards, display.charts, strict=True):
             card.show_chart(chart)
         self.summary.show_grid(display.summary, {0: keys}, titles=display.summary.stacked_titles)
+        self.picks_best.setVisible("picks_best" in display.summary.header)
         by_name = {key.name: key for key in keys}
         better = [by_name[str(line[0])] for line in display.differences.rows]
         worse = [by_name[str(line[1])] for line in display.differences.rows]

@@ -24,9 +24,10 @@ def command(
 ) -> None:
     """Explain one run, round by round."""
     from core.basics.formatting import number
-    from core.cli.terminal import compiling_progress, say
+    from core.cli.terminal import compiling_progress, remark, say
     from core.live.track import Track, check_room
     from core.output import explanations, records
+    from core.output.verdicts import policy_caveats
     from core.studies.loading import load
 
     experiment = open_source(file, policy_files, rounds=rounds, seed=seed).experiment()
@@ -38,6 +39,7 @@ def command(
     check_room(world, policies)
     with compiling_progress() as compiling:
         load(world, policies, compiling)
+    remark(policy_caveats(world, policies))
     tracks = [Track(world, each, run) for each in policies]
     width = max(len(track.name) for track in tracks)
     for round in range(first, last + 1):

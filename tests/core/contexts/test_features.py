@@ -1,10 +1,24 @@
 """Visitors, and the arms that weigh their features."""
 
+import json
+
 import numpy as np
 import pytest
 from scipy import special, stats
 
-from tests.helpers import AGE, DEVICE, VISITORS, experiment, log, problems, result, track, visitors
+from core.experiment.files import Source, save
+from tests.helpers import (
+    AGE,
+    DEVICE,
+    VISITORS,
+    document,
+    experiment,
+    log,
+    problems,
+    result,
+    track,
+    visitors,
+)
 
 ROUNDS = range(1, 401)
 
@@ -109,3 +123,10 @@ def weighing(weights):
 )
 def test_mistakes_are_named(settings, message):
     assert message in problems(**settings)
+
+
+def test_the_command_line_gives_the_context_and_leaves_out_the_best_arm(cli, tmp_path):
+    save(Source(document(policies=["linucb"], runs=3, **VISITORS)), file := tmp_path / "e.toml")
+    traced = json.loads(cli("trace", file, "--json", "--from", 5, "--to", 5))
+    assert [traced["context"]] == visitors(track(**VISITORS), [5])
+    assert json.loads(cli("run", file, "--json"))["policies"][0]["picks_best"] is None
