@@ -104,7 +104,7 @@ def play(plan: Plan, design: Design, draws: Draws, test_days: int) -> Iterator[D
             today=today / plan.visitors,
             lost=lost,
             mean_swing=total_swing / (past_days + day),
-            steered=shares is not None and has_results,
+            steered=shares is not None and has_results and arms * plan.least_share < 1,
             rolled_out=rolled_out,
         )
 

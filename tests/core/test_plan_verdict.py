@@ -132,3 +132,8 @@ def test_drawn_rates_are_staked_at_one_in_a_billion(b):
     made = read_plan({"plan": {"visitors": 1, "days": 1}}, experiment(arms).world)
     # Beta(a, b) exceeds x if fewer than a of a + b - 1 uniform numbers are below x.
     assert stats.binom.cdf(999, 999 + b, worst_loss(made)) == pytest.approx(1e-9, rel=1e-3)
+
+
+def test_a_least_share_that_leaves_nothing_to_steer_is_no_race():
+    made = plan([0.03, 0.06], least_share=0.5, runs=100)
+    assert findings(made).judgement.losses is None
