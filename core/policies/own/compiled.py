@@ -10,7 +10,7 @@ from types import CodeType
 from typing import Any
 
 from core.native.compiled import OWN
-from core.policies.own.declarations import HOOKS, Declarations, refusal
+from core.policies.own.declarations import CONTEXT, HOOKS, Declarations, refusal
 from core.policies.own.guards import RUN, WANTED_ARM, Guards, Loop, load, on_self, spelt_out
 from core.policies.own.math_functions import UNCOMPILABLE_MATH, make_compilable
 
@@ -42,7 +42,7 @@ def compiled_members(module: ast.Module, declared: Declarations, filename: str) 
     methods = vars(namespace[declared.definition.name])
     make_compilable(namespace)
     members = {method.name: methods[method.name] for method in declared.methods}
-    return members | {"variables": tuple(guards.variables)}
+    return members | guards.findings() | {"variables": tuple(guards.variables)}
 
 
 def _refuse_recursion(declared: Declarations) -> None:
@@ -70,6 +70,12 @@ def _set_flag(variable: str, value: bool) -> ast.stmt:
 def _stored_in(node: ast.AST) -> list[str]:
     names = (each for each in ast.walk(node) if isinstance(each, ast.Name))
     return [name.id for name in names if isinstance(name.ctx, ast.Store)]
+
+
+def _length(size: str | int) -> ast.expr:
+    if isinstance(size, int):
+        return ast.Constant(size)
+    return ast.Attribute(load(RUN), size, ast.Load())
 
 
 def _called(node: ast.Call) -> str:
@@ -102,6 +108,8 @@ class CompiledGuards(Guards):
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
         if (name := on_self(node)) in self.arrays:
             raise refusal(node, f"self.{name} has a number for each arm, so it needs [arm]")
+        if name in self.declared.arrays or (name == CONTEXT and name in self.visitor_names):
+            raise refusal(node, f"using self.{name} whole, with no [index], {ONLY_UNCOMPILED}")
         return super().visit_Attribute(node)
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
@@ -164,6 +172,18 @@ class CompiledGuards(Guards):
         ):
             length = ast.Call(load("len"), [node.value], [])
             node.slice = self.guard_call("guard_position", node, node.slice, length)
+        return node
+
+    def check_cell(self, node: ast.Subscript, sizes: tuple[str | int, ...]) -> ast.AST:
+        indices = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+        if len(indices) != len(sizes) or any(isinstance(index, ast.Slice) for index in indices):
+            wanted = ", ".join("ijk"[: len(sizes)])
+            raise refusal(node, f"this array takes [{wanted}]. Taking more {ONLY_UNCOMPILED}")
+        checked = [
+            self.guard_call("guard_cell", node, self.visit(index), _length(size))
+            for index, size in zip(indices, sizes, strict=True)
+        ]
+        node.slice = ast.Tuple(checked, ast.Load()) if len(checked) > 1 else checked[0]
         return node
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:

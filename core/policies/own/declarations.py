@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any
 
+from core.basics import limits
 from core.basics.problems import InputError
 from core.maths.parameters import LARGEST
 
@@ -18,6 +19,8 @@ RUN_ARRAYS = ("n", "total", "mean")
 DOCUMENTED = (*HOOKS, *LUCK, *RUN_VALUES, *RUN_ARRAYS)
 # A class can read these too, unless it takes their names for something of its own.
 FURTHER_ARRAYS = ("pulls", "pending", "scores")
+CONTEXT, FEATURES = "context", "features"
+ARRAY_SIZES = ("arms", FEATURES)
 ENTRY_KEYS = ("name", "enabled", "ties")
 # What other libraries call these hooks.
 OTHER_NAMES = {
@@ -49,6 +52,7 @@ class Declarations:
     sentence: str | None = None
     per_arm: tuple[str, ...] = ()
     per_run: tuple[str, ...] = ()
+    arrays: dict[str, tuple[str | int, ...]] = field(default_factory=dict)  # With their sizes.
     terms: tuple[str, ...] = ()
     formula: tuple[str, ...] = ()
     outside_luck: int | None = None  # The first line that draws from an unseeded generator.
@@ -59,7 +63,7 @@ class Declarations:
 
     @property
     def own_names(self) -> list[str]:
-        return [*self.parameters, *self.per_arm, *self.per_run, *self.helpers]
+        return [*self.parameters, *self.per_arm, *self.per_run, *self.arrays, *self.helpers]
 
 
 def read_declarations(module: ast.Module) -> Declarations:
@@ -106,6 +110,8 @@ def _declare(found: Declarations, node: ast.stmt, name: str, value: Any) -> None
         if not (isinstance(words, tuple | list) and all(isinstance(w, str) for w in words)):
             raise refusal(node, f"{name} must be a list of words in quotes")
         setattr(found, name, tuple(words))
+    elif name == "arrays" and isinstance(value, dict):
+        found.arrays = {str(array): _sizes(node, sizes) for array, sizes in value.items()}
     elif name in WORDS:
         if not isinstance(value, str):
             raise refusal(node, f"{name} must be text")
@@ -118,6 +124,19 @@ def _declare(found: Declarations, node: ast.stmt, name: str, value: Any) -> None
         raise refusal(node, f"{name} must be a number from {-LARGEST:g} to {LARGEST:g}")
     else:
         found.parameters[name] = value
+
+
+def _sizes(node: ast.stmt, given: Any) -> tuple[str | int, ...]:
+    sizes = tuple(given) if isinstance(given, tuple | list) else (given,)
+    whole = [size for size in sizes if type(size) is int and 1 <= size <= limits.ARRAY_SIZE]
+    named = [size for size in sizes if size in ARRAY_SIZES]
+    if not 1 <= len(sizes) <= 3 or len(whole) + len(named) < len(sizes):
+        raise refusal(
+            node,
+            'an array has one to three sizes, as in {"weights": ("arms", "features")}. Each is '
+            f'"arms", "features" or a whole number up to {limits.ARRAY_SIZE:,}',
+        )
+    return sizes
 
 
 def _check_own_names(found: Declarations) -> None:

@@ -62,6 +62,7 @@ def _described(declared: Declarations, path: Path) -> dict[str, Any]:
     stacked = f"score = {' + '.join(terms)}" in declared.formula
     own = {
         **{name: Field(float, ARMS) for name in declared.per_arm},
+        **{name: Field(float, *sizes) for name, sizes in declared.arrays.items()},
         **{name: Field(float) for name in declared.per_run},
         **{name: _parameter(value) for name, value in declared.parameters.items()},
     }

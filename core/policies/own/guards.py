@@ -11,7 +11,9 @@ from typing import Any, TypeVar
 
 from core.basics.problems import suggestion
 from core.policies.own.declarations import (
+    CONTEXT,
     DOCUMENTED,
+    FEATURES,
     FURTHER_ARRAYS,
     HOOKS,
     RUN_ARRAYS,
@@ -43,8 +45,15 @@ class Guards(ast.NodeTransformer):
         self.own = {*declared.own_names, *other_state}
         self.assignable = {*declared.per_run, *other_state}
         self.arrays = {*declared.per_arm, *RUN_ARRAYS, *(set(FURTHER_ARRAYS) - self.own)}
+        self.visitor_names = {CONTEXT, FEATURES} - self.own
+        self.reads_context = any(FEATURES in sizes for sizes in declared.arrays.values())
+        self.named_columns: list[str] = []  # As in self.context["age"].
         self.method = ""
         self._sound_index = ""
+
+    def findings(self) -> dict[str, Any]:
+        """Members for the policy's class, once all the methods are guarded."""
+        return {"reads_context": self.reads_context, "named_columns": tuple(self.named_columns)}
 
     def guard_call(self, guard: str, place: ast.AST, *arguments: ast.expr) -> ast.expr:
         function = ast.Attribute(load(RUN), guard, ast.Load())
@@ -76,9 +85,10 @@ class Guards(ast.NodeTransformer):
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
         if not (name := on_self(node)):
             return self.generic_visit(node)
+        self.reads_context |= name == CONTEXT and name in self.visitor_names
         if not isinstance(node.ctx, ast.Load):
             self._check_assignment(node, name)
-        elif name not in (known := {*DOCUMENTED, *self.arrays, *self.own}):
+        elif name not in (known := {*DOCUMENTED, *self.arrays, *self.visitor_names, *self.own}):
             raise refusal(node, f"there is no self.{name}. {suggestion(name, sorted(known))}")
         return node
 
@@ -95,6 +105,12 @@ class Guards(ast.NodeTransformer):
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
         name = on_self(node.value)
+        if name == CONTEXT and name in self.visitor_names:
+            return self._visit_context(node)
+        if name in self.declared.arrays:
+            if self.method == "score" and not isinstance(node.ctx, ast.Load):
+                raise refusal(node, f"score cannot change self.{name}: do that in prepare")
+            return self.check_cell(node, self.declared.arrays[name])
         if name not in self.arrays:
             return self.generic_visit(node)
         changes = not isinstance(node.ctx, ast.Load)
@@ -104,6 +120,22 @@ class Guards(ast.NodeTransformer):
         node.slice = self.visit(node.slice)
         if not (sound or isinstance(node.slice, ast.Slice)):
             node.slice = self.guard_call("guard_index", node, node.slice)
+        return node
+
+    def _visit_context(self, node: ast.Subscript) -> ast.AST:
+        self.reads_context = True
+        if not isinstance(node.ctx, ast.Load):
+            raise refusal(node, f"{self.method} cannot change self.{CONTEXT}")
+        if not (isinstance(node.slice, ast.Constant) and isinstance(node.slice.value, str)):
+            return self.check_cell(node, (FEATURES,))
+        self.named_columns.append(node.slice.value)
+        columns = ast.Attribute(load(RUN), "columns", ast.Load())
+        node.slice = ast.Subscript(columns, ast.Constant(len(self.named_columns) - 1), ast.Load())
+        return node
+
+    def check_cell(self, node: ast.Subscript, sizes: tuple[str | int, ...]) -> ast.AST:
+        """Uncompiled, NumPy checks the indices of the context and of the class's own arrays."""
+        node.slice = self.visit(node.slice)
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:

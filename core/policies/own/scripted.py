@@ -4,14 +4,19 @@ from enum import IntEnum
 from math import isfinite
 from typing import Any, ClassVar
 
+import numpy as np
+
+from core.basics.problems import suggestion
 from core.maths.luck import Luck, normal, split, uniform
 from core.native.calls import lane
-from core.native.compiled import Field
+from core.native.compiled import Array, Field
 from core.policies.base import Policy
 from core.policies.own.formula import Formula, checked_beta
 from core.policies.own.math_functions import power
 from core.policies.rule import Failure
 from core.policies.run import Reason
+from core.world.values import Values
+from core.world.world import World
 
 FUEL = 10_000_000  # Loop steps in one round. They take a few hundredths of a second.
 LARGEST_WHOLE = 2.0**63
@@ -27,6 +32,7 @@ class Fault(IntEnum):
     ROUNDING = 6
     POWER = 7
     POSITION = 8
+    CELL = 9
 
 
 CAUSES = {
@@ -37,6 +43,7 @@ CAUSES = {
     Fault.ZERO_DIVISOR: "ZeroDivisionError: division, modulo or a step by zero",
     Fault.ROUNDING: "OverflowError: cannot convert {value:g} to a whole number",
     Fault.POSITION: "IndexError: tuple index {value:g} is out of range",
+    Fault.CELL: "IndexError: index {value:g} is outside the array",
     Fault.POWER: "this power of whole numbers is {value:g}, which is not a 64-bit whole number. "
     "Make the base a float, as in 2.0 ** k",
 }
@@ -49,12 +56,29 @@ class Scripted(Policy):
     assumes = ""
     variables: ClassVar[tuple[str, ...]] = ()  # The names that `guard_variable` knows by number.
 
+    named_columns: ClassVar[tuple[str, ...]] = ()  # Of the context. `columns` says where they are.
+    columns = Array(np.int64)
+
     spent = Field(int)
     spent_in = Field(int)
     fault = Field(int)
     fault_line = Field(int)
     fault_round = Field(int)
     fault_value = Field(float)
+
+    @classmethod
+    def derived(cls, world: World, values: Values) -> dict[str, Any]:
+        return {"columns": [world.features.column_names.index(each) for each in cls.named_columns]}
+
+    @classmethod
+    def misfit(cls, world: World, values: Values) -> str | None:
+        known = world.features.column_names
+        if cls.reads_context and not known:
+            return f"{cls.kind} reads the context, and this experiment has no features"
+        for name in cls.named_columns:
+            if name not in known:
+                return f'{cls.kind} reads "{name}", which is no feature. {suggestion(name, known)}'
+        return super().misfit(world, values)
 
     def own_begin(self) -> None:
         pass
@@ -119,6 +143,12 @@ class Scripted(Policy):
         if 0 <= index < self.arms and index == int(index):
             return int(index)
         self.fail(Fault.INDEX, line, index)
+        return 0
+
+    def guard_cell(self, index: float, length: int, line: int) -> int:
+        if 0 <= index < length and index == int(index):
+            return int(index)
+        self.fail(Fault.CELL, line, index)
         return 0
 
     def guard_position(self, index: int, length: int, line: int) -> int:

@@ -17,7 +17,9 @@ import numpy as np
 
 from core.native.compiled import OWN
 from core.policies.own.declarations import (
+    CONTEXT,
     DOCUMENTED,
+    FEATURES,
     FURTHER_ARRAYS,
     HOOKS,
     LUCK,
@@ -52,12 +54,13 @@ def uncompiled_members(module: ast.Module, declared: Declarations, filename: str
     declared.definition.body = [guards.guard(method) for method in declared.methods]
     code = compile(ast.fix_missing_locations(module), filename, "exec")
     exec(code, {"__name__": __name__})  # A missing import is reported at once.
-    further = [name for name in FURTHER_ARRAYS if name not in guards.own]
-    return {
+    further = [name for name in (*FURTHER_ARRAYS, CONTEXT) if name not in guards.own]
+    return guards.findings() | {
         "outside_luck": declared.outside_luck,
         "code": code,
         "declared": declared,
         "engine_arrays": (*RUN_ARRAYS, *further),
+        "engine_values": (*RUN_VALUES, *LUCK, *({FEATURES} - guards.own)),
     }
 
 
@@ -88,6 +91,7 @@ class Uncompiled(Scripted):
     code: ClassVar[CodeType]
     declared: ClassVar[Declarations]
     engine_arrays: ClassVar[tuple[str, ...]]
+    engine_values: ClassVar[tuple[str, ...]]
     outside_luck: ClassVar[int | None]
 
     @classmethod
@@ -135,10 +139,11 @@ class Uncompiled(Scripted):
         arrays = {name: getattr(self, name).view() for name in self.engine_arrays}
         for array in arrays.values():
             array.flags.writeable = False
-        arrays |= {name: getattr(self, OWN + name) for name in self.declared.per_arm}
+        own_arrays = (*self.declared.per_arm, *self.declared.arrays)
+        arrays |= {name: getattr(self, OWN + name) for name in own_arrays}
         for name in arrays:
             setattr(own_class, name, property(partial(lambda name, _: arrays[name], name)))
-        for name in (*RUN_VALUES, *LUCK):
+        for name in self.engine_values:
             setattr(own_class, name, property(self._getter(name)))
         for name in self.declared.parameters:
             setattr(own_class, name, property(partial(self._parameter, name)))
