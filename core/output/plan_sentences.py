@@ -36,6 +36,8 @@ def conclusion(plan: Plan, designs: Designs, verdict: Verdict) -> str:
     """A line on losses, and then one on power."""
     if verdict.losses:
         lines = [" ".join(_on_losses(plan, designs, verdict.losses))]
+    elif len(plan.rates) * plan.least_share >= 1:
+        lines = ["The least share leaves no traffic to steer, so every design is an even split."]
     else:
         lines = ["No result is used in time to change the split, so every design is an even split."]
     power = designs[Design.EVEN_SPLIT].power
