@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from math import inf
 from typing import Any
 
+from core.maths.parameters import LARGEST
 from core.world.distributions import Distribution
 
 Values = Mapping[str, Any]
@@ -55,4 +55,4 @@ class Weights(Varying):
         return sum(weight * x for weight, x in zip(weights, self.average_context, strict=True))
 
     def reach(self, likely: bool) -> tuple[float, float]:
-        return (-inf, inf) if any(self.columns) else (0.0, 0.0)
+        return (-LARGEST, LARGEST) if any(self.columns) else (0.0, 0.0)

@@ -6,7 +6,11 @@ import pytest
 
 from core.batch.chunks import Job
 from core.batch.runner import Batch
-from tests.helpers import AGE, DEVICE, experiment, log, problems, track, visitors
+from core.batch.verdicts import compare
+from core.experiment.editing import arm_of_kind
+from core.output.verdicts import comparison_verdict
+from core.world.distributions import ARM_KINDS
+from tests.helpers import AGE, DEVICE, experiment, log, problems, result, results, track, visitors
 
 
 def paying(formula):
@@ -83,3 +87,26 @@ def test_mistakes_are_named(text, message):
 def test_a_formula_cannot_also_drift():
     arm = {"kind": "bernoulli", "p": "1 / round", "drift": {"kind": "walk", "sd": 0.1}}
     assert "cannot move a formula" in problems([arm])
+
+
+NORMAL = {"draw": "normal", "mean": 0, "sd": 1}
+
+
+@pytest.mark.parametrize("kind", ARM_KINDS)
+def test_any_parameter_of_any_arm_can_be_a_formula(kind):
+    """One that always gives the default changes no reward, and all that follows can be told."""
+    plain = arm_of_kind(kind)
+    numbers = {key: value for key, value in plain.items() if isinstance(value, int | float)}
+    for key, value in numbers.items():
+        arms = [plain | {key: f"{value} + 0 * pulls"}, {"kind": "logistic", "weights": NORMAL}]
+        made = experiment(arms, ["round-robin", "ucb1"], features=[AGE], rounds=20, runs=10)
+        outcomes = results(made)
+        assert "nan" not in comparison_verdict(compare(outcomes)).sentence
+        usual = result([plain, arms[1]], "round-robin", features=[AGE], rounds=20, runs=10)
+        assert outcomes[0].reward.tolist() == usual.reward.tolist()
+
+
+def test_drawn_weights_and_a_drawn_bias_get_a_verdict():
+    arms = [{"kind": "logistic", "bias": NORMAL, "weights": NORMAL, "count": 2}]
+    made = experiment(arms, ["oracle", "uniform"], features=[DEVICE], rounds=50, runs=300)
+    assert compare(results(made)).winner == "oracle"
