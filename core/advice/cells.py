@@ -1,5 +1,6 @@
 """The data summed up by arm and day, and the means that make arms comparable."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +13,7 @@ from core.maths.estimates import Estimates
 
 ROUNDING = 1e-9  # Means closer than this share of their size differ only by rounding.
 MOST_STEPS = 500
+PIECE = 2**20
 
 
 @dataclass(frozen=True)
@@ -28,15 +30,27 @@ class Cells:
     @classmethod
     def of(cls, units: Units, by_day: bool) -> "Cells":
         """Unequal weights count as fewer trials: (Σ weight)² / Σ weight², after Kish."""
-        day = units.day.astype(np.int64) if by_day else 0
+        day = units.day.astype(np.int32) if by_day else 0
         keys, cell = renumbered(day * units.arms + units.arm)
-        weights = sums(cell, units.weight * units.trials)
-        mean = ratio(sums(cell, units.weight * units.total), weights)
-        squares = ratio(units.total, units.trials) - mean[cell]
-        squares = units.squares + units.trials * squares**2
-        squared_weights = sums(cell, units.weight**2 * units.trials)
+
+        def summed(values_of: Callable[[slice], Floats]) -> Floats:
+            """In pieces, since a long log has no room for several more copies of a column."""
+            total = np.zeros(len(keys))
+            for start in range(0, len(cell), PIECE):
+                rows = slice(start, start + PIECE)
+                total += sums(cell[rows], values_of(rows), len(keys))
+            return total
+
+        def weighted_squares(rows: slice) -> Floats:
+            deviations = ratio(units.total[rows], units.trials[rows]) - mean[cell[rows]]
+            squares = units.squares[rows] + units.trials[rows] * deviations**2
+            return units.weight[rows] ** 2 * squares
+
+        weights = summed(lambda rows: units.weight[rows] * units.trials[rows])
+        mean = ratio(summed(lambda rows: units.weight[rows] * units.total[rows]), weights)
+        squared_weights = summed(lambda rows: units.weight[rows] ** 2 * units.trials[rows])
         trials = weights * ratio(weights, squared_weights)
-        squares = sums(cell, units.weight**2 * squares) * ratio(trials, squared_weights)
+        squares = summed(weighted_squares) * ratio(trials, squared_weights)
         shown = trials > 0
         days, arms = np.divmod(keys[shown], units.arms)
         return cls(units.arms, arms, days, trials[shown], mean[shown], squares[shown])

@@ -53,6 +53,8 @@ class Users:
 
     @classmethod
     def of(cls, user: Codes, arm: Codes, arms: int) -> "Users":
+        if (user[1:] > user[:-1]).all():  # Nobody comes twice, so there is nothing to pair up.
+            return cls(user, np.bincount(arm, minlength=arms).astype(float), len(user), 0, 0)
         pairs, unit = renumbered(user.astype(np.int64) * arms + arm)
         rows, arms_seen = np.bincount(user), np.bincount(pairs // arms)
         by_arm = np.bincount(pairs % arms, minlength=arms).astype(float)
