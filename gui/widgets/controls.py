@@ -84,6 +84,13 @@ def tool(picture: str, name: str, clicked: Callable[[], object] | None = None) -
     return made
 
 
+def quiet_button(text: str, name: str, tip: str) -> QToolButton:
+    """Words with no frame, for what few people need."""
+    made = styled(described(QToolButton(), name, tip), "muted")
+    made.setText(text)
+    return made
+
+
 def action_button(action: QAction, *, with_text: bool = False) -> QToolButton:
     made = QToolButton()
     made.setDefaultAction(action)
