@@ -45,6 +45,11 @@ def _read_table(
     return table
 
 
+def read_header(path: Path, encoding: str | None = None) -> list[str]:
+    """The names of the columns that have one."""
+    return [one_line(name) for name in open_sheets([path], encoding)[0].header if name]
+
+
 def labelled_table_from(sheet: Sheet, label: str, features: Sequence[str] = ()) -> LabelledTable:
     """With no `features` named, they are all the other columns, less one that numbers the rows."""
     sheet = sheet.without_footer()

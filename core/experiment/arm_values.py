@@ -1,5 +1,6 @@
 """Reads one parameter of an arm: a number, a draw, a formula or a table of weights."""
 
+from contextlib import suppress
 from typing import Any
 
 from core.basics.problems import InputError
@@ -30,6 +31,18 @@ def read_value(entry: Entry, key: str, parameter: Parameter, features: Features)
         return _read_formula(entry, key, parameter, features)
     optional = parameter.default is None or parameter.optional
     return entry.value(key, parameter, required=not optional)
+
+
+def preview_value(text: str, parameter: Quantity[Any], features: Features) -> Any:
+    """The number or formula that the text would give if it were entered. May raise InputError."""
+    given: Any = text
+    with suppress(InputError):
+        given = parameter.read(text)
+    entry = Entry({"value": given}, Shape({}), (), [])
+    value = read_value(entry, "value", parameter, features)
+    if entry.problems:
+        raise InputError(entry.problems[0].cause)
+    return value
 
 
 def read_new_values(entry: Entry, kind: type[Distribution], features: Features) -> dict[str, Any]:

@@ -17,7 +17,8 @@ from core.experiment.model import Document
 from core.experiment.origins import in_place_of
 from core.experiment.schema import CATEGORY, CATEGORY_KIND, FEATURE, FEATURE_KINDS, NAME
 from core.experiment.variations import WEIGHTS_STEP, feature_owner
-from core.maths.parameters import parameters_of
+from core.maths.parameters import Quantity, parameters_of
+from core.world.features import Features
 
 
 class Loss(NamedTuple):
@@ -149,6 +150,21 @@ def _with_members(document: Document, index: int, key: str, value: Any) -> Docum
 
 def fits_a_formula(name: str) -> bool:
     return name.isidentifier() and not keyword.iskeyword(name)
+
+
+def first_formula(given: Any, parameter: Quantity[Any], features: Features) -> str:
+    """A formula to start from. It comes to the present value, so nothing changes yet."""
+    value = parameter.clean(given)
+    if value is None:
+        value = parameter.default or 0
+    usable = [each for each in features.all if fits_a_formula(each.name)]
+    if not usable:
+        condition = "round <= T / 2"
+    elif usable[0].values:
+        condition = f"{usable[0].name} == {formula_renaming.quoted(usable[0].values[0])}"
+    else:
+        condition = f"{usable[0].name} < {usable[0].mean:g}"
+    return f"{value:.15g} if {condition} else {value:.15g}"
 
 
 def _followed(document: Document, new_names: Mapping[str, str | None]) -> Document:

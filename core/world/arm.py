@@ -72,6 +72,11 @@ class Arm:
         return next((each for each in self.values.values() if isinstance(each, Weights)), None)
 
     @property
+    def is_computed(self) -> bool:
+        """Whether it has weights or formulas, so that no one distribution stands for it."""
+        return bool(self.weights or self.formulas)
+
+    @property
     def history_squares(self) -> float | None:
         """The history's sum of squared deviations, if it can be known."""
         pulls, total, sd = self.history.pulls, self.history.reward, self.history.sd

@@ -53,7 +53,7 @@ def reward_sd(arms: Sequence[Arm], contexts: Floats, rounds: int) -> float:
     pulls = [
         distribution
         for index, arm in enumerate(chosen)
-        for distribution in _pulls_of(
+        for distribution in pulls_of(
             arm, index, contexts[: ALL_PULLS // len(chosen)], rounds, len(arms)
         )
     ]
@@ -62,7 +62,7 @@ def reward_sd(arms: Sequence[Arm], contexts: Floats, rounds: int) -> float:
     return float(np.sqrt(means.var() + np.mean(spreads**2)))
 
 
-def _pulls_of(arm: Arm, index: int, contexts: Floats, rounds: int, arms: int) -> list[Distribution]:
+def pulls_of(arm: Arm, index: int, contexts: Floats, rounds: int, arms: int) -> list[Distribution]:
     """The arm's distribution for each visitor, less any that its formulas make impossible."""
     count = len(contexts)
     played = np.linspace(1, rounds, count).round()
