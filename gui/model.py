@@ -49,6 +49,7 @@ class Model(QObject):
     opened = Signal()
     edited = Signal()
     typed = Signal()
+    noted = Signal(str)  # What the latest edit took with it, for the user to be told.
     settled = Signal()
     compiling = Signal(int, int)
     failed = Signal(str)

@@ -1,20 +1,35 @@
 """Controls bound to one place in the document, made from a parameter's declaration."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QLabel, QWidget
 
 from core.basics.problems import Place, Problem
-from core.maths.parameters import Automatic, Choice, Flag, Parameter, Quantity, Whole
+from core.experiment.schema import DRAW_KINDS
+from core.maths.parameters import Automatic, Choice, Flag, Parameter, Quantity, Whole, parameters_of
 from core.output.catalogue import default_text
 from gui.model import Model
-from gui.widgets.controls import Select, Slider, check_box, described, label, row, show_text, styled
+from gui.theme import theme
+from gui.widgets.controls import (
+    Select,
+    Slider,
+    check_box,
+    described,
+    frame,
+    label,
+    row,
+    show_text,
+    styled,
+    tool,
+)
 from gui.widgets.typed import TypedEdit, spell
 
 STEPS = 100
+NUMBER_WIDTH = 54
 WIDEST_SLIDER = 5000  # A wider range gets no slider, as its steps would be too coarse.
 MOST_MARKED = 200  # Every field searches the problems, and there may be thousands.
 MOST_COMPLAINTS = 4
@@ -37,6 +52,7 @@ class TypedField(Field):
     ) -> None:
         super().__init__(model, place)
         self.edit = TypedEdit(name, parameter, width)
+        self.enter: Callable[[object], None] = partial(model.assign, place)
         self.edit.entered.connect(self._enter)
         if isinstance(parameter.default, Automatic):
             self.edit.setPlaceholderText("auto")
@@ -46,7 +62,7 @@ class TypedField(Field):
         self.setLayout(row(self.edit))
 
     def _enter(self, value: object) -> None:
-        self.model.assign(self.place, value)
+        self.enter(value)
 
     def refresh(self) -> None:
         self.edit.show_value(self.model.value(self.place))
@@ -56,7 +72,7 @@ class TypedField(Field):
 
 class SliderField(TypedField):
     def __init__(self, model: Model, place: Place, parameter: Quantity[float], name: str) -> None:
-        super().__init__(model, place, parameter, name, width=54)
+        super().__init__(model, place, parameter, name, NUMBER_WIDTH)
         self.parameter = parameter
         self.slider = Slider(f"{name} slider", STEPS)
         self.slider.setToolTip(self.edit.toolTip())
@@ -67,6 +83,12 @@ class SliderField(TypedField):
         layout = self.layout()
         assert isinstance(layout, QBoxLayout)
         layout.insertWidget(0, self.slider, 1)
+
+    def widen(self, wide: bool) -> None:
+        """Give the text the slider's room, or give it back."""
+        if wide != self.slider.isHidden():
+            self.edit.setFixedWidth(self.width() if wide else theme.scaled(NUMBER_WIDTH))
+            self.slider.setHidden(wide)
 
     def _begin_drag(self) -> None:
         """The edits that share one `_drag` are undone together."""
@@ -92,6 +114,8 @@ class SliderField(TypedField):
 
     def refresh(self) -> None:
         super().refresh()
+        if not self.edit.isModified():
+            self.widen(False)
         value = self.model.value(self.place)
         value = self.parameter.clean(self.parameter.default if value is None else value)
         self.slider.show_value(0 if value is None else self._step_of(value))
@@ -156,10 +180,33 @@ class Form(QFrame):
         for key, parameter in parameters.items():
             self.add_row(key, field_for(self.model, (*place, key), parameter, key))
 
-    def add_row(self, name: str, widget: QWidget) -> None:
-        line = self.grid.rowCount()
-        self.grid.addWidget(label(name, "muted"), line, 0)
+    def add_row(self, name: str, widget: QWidget) -> QLabel:
+        line, title = self.grid.rowCount(), label(name, "muted")
+        self.grid.addWidget(title, line, 0)
         self.grid.addWidget(widget, line, 1)
+        return title
+
+    def add_part(
+        self,
+        title: str,
+        place: Place,
+        parameters: Mapping[str, Parameter],
+        once_removed: object = None,
+    ) -> None:
+        """Fields under a heading, whose button puts `once_removed` in the place of them all."""
+        remove = tool("close", f"Remove {title}", partial(self.model.assign, place, once_removed))
+        heading = label(title, "heading", wrap=True)
+        self.add_wide(frame(row(heading, remove, grow=heading)))
+        self.add_fields(place, parameters)
+
+    def add_draw(self, name: str, place: Place, once_removed: object = None) -> None:
+        kind = self.model.value(place).get("draw")
+        self.add_part(f"{name}: a {kind} draw in each run", place, {}, once_removed)
+        self.add_draw_fields(place)
+
+    def add_draw_fields(self, place: Place) -> None:
+        kind = DRAW_KINDS.get(str(self.model.value(place).get("draw")))
+        self.add_fields(place, parameters_of(kind) if kind else {})
 
     def add_wide(self, widget: QWidget) -> None:
         self.grid.addWidget(widget, self.grid.rowCount(), 0, 1, 2)

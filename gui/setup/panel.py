@@ -1,19 +1,23 @@
-"""The set-up panel: title and notes, arms, policies, and the run's settings."""
+"""The set-up panel: title and notes, features, arms, policies, and the run's settings."""
 
+from functools import partial
 from itertools import accumulate
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QTextEdit
 
 from core.basics import limits
 from core.basics.formatting import counted
+from core.charts.thumbnail import MeanProfile, mean_profiles
 from core.experiment import editing
 from core.experiment.arm_entries import arm_kind, arm_names
+from core.experiment.feature_entries import feature_names
 from core.experiment.policy_entries import policy_names
 from core.experiment.schema import (
     FEEDBACK,
     FROM_ARMS,
+    FROM_TABLE,
     REWARD_SOURCES,
     SETTINGS,
     RewardSource,
@@ -23,16 +27,32 @@ from core.policies import Policy
 from core.policies.own.formula import Formula
 from core.world.arm import Arm
 from core.world.distributions import Bernoulli
+from gui.background import Background
+from gui.live.player import Player
 from gui.model import Model
 from gui.setup.arm_row import ArmRow
+from gui.setup.feature_row import FeatureRow, add_feature_menu
 from gui.setup.fields import Complaints, TypedField
+from gui.setup.known import features_of
 from gui.setup.many_arms import ManyArmsDialog
 from gui.setup.policy_picker import PolicyPicker
 from gui.setup.policy_row import PolicyRow
 from gui.setup.rows import EntryList
-from gui.widgets.controls import column, described, label, row, scrolling, styled, tool
+from gui.setup.table_form import TableForm
+from gui.widgets.banner import Banner
+from gui.widgets.controls import (
+    column,
+    described,
+    label,
+    quiet_button,
+    row,
+    scrolling,
+    styled,
+    tool,
+)
 
 TALLEST_NOTES = 200
+MEANS_MILLISECONDS = 100  # A number that changes more often cannot be read.
 SETTING_WIDTHS = {"rounds": 7, "runs": 6, "seed": 4, "batch": 4, "delay": 4}  # In proportion.
 
 
@@ -89,19 +109,33 @@ class DataFileRow(QFrame):
 
 
 class SetupPanel(QFrame):
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, player: Player) -> None:
         super().__init__()
         styled(self, "side").setMinimumWidth(318)
         # A click on any control here first takes the focus, and so enters what is half typed.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.model = model
+        self.model, self.player = model, player
         self.title = TypedField(model, ("title",), SETTINGS["title"], "Title")
         styled(self.title.edit, "headline").setPlaceholderText("Untitled")
         self.notes = Notes(model)
         self.add_arm_button = tool("add", "Add an arm", self.add_arm)
         self.many_button = tool("many", "Make many arms", self.make_many_arms)
-        self.arms = EntryList(model, "Arms", ArmRow, self.many_button, self.add_arm_button)
-        self.data_files = [DataFileRow(model, source) for source in REWARD_SOURCES if source.file]
+        self.features = EntryList(
+            model, "Features", FeatureRow, add_feature_menu(tool("add", "Add a feature"), model)
+        )
+        # Until there are features, this quiet button is all that shows of them.
+        tip = "Add something that is known of each visitor before an arm is chosen"
+        self.first_feature = quiet_button("Features…", "Add a feature", tip)
+        add_feature_menu(self.first_feature, model)
+        arm_tools = self.first_feature, self.many_button, self.add_arm_button
+        self.arms = EntryList(model, "Arms", ArmRow, *arm_tools)
+        self.table = TableForm(model)
+        self.notice = Banner()
+        self.profiler = Background(self)
+        self._means_timer = QTimer(self, singleShot=True, interval=MEANS_MILLISECONDS)
+        self._means_timer.timeout.connect(self._show_means_now)
+        plain_files = (each for each in REWARD_SOURCES if each.file and each is not FROM_TABLE)
+        self.data_files = [DataFileRow(model, source) for source in plain_files]
         self.policies = EntryList(
             model, "Policies", PolicyRow, tool("add", "Add a policy", self.pick_policy)
         )
@@ -116,15 +150,18 @@ class SetupPanel(QFrame):
             grid.setColumnStretch(index, SETTING_WIDTHS[key])
 
         heading = column(self.title, self.notes, spacing=0)
-        rewards = column(self.arms, *self.data_files)
+        rewards = column(self.features, self.arms, *self.data_files, self.table)
         self.body = scrolling(column(heading, rewards, self.policies, None, spacing=8, margin=8))
-        footer = column(self.complaints, grid, margin=10)
+        footer = column(self.notice, self.complaints, grid, margin=10)
         layout = column(self.body, footer, spacing=0, grow=self.body)
         self.setLayout(layout)
         layout.setContentsMargins(0, 0, 1, 0)
         model.opened.connect(self._start_afresh)
         model.edited.connect(self.refresh)
         model.settled.connect(self._show_pictures)
+        model.noted.connect(lambda text: self.notice.say(text, {"Undo": model.history.undo}))
+        model.history.indexChanged.connect(self.notice.hide)
+        player.moved.connect(self._note_move)
 
     def add_arm(self) -> None:
         """Add one of the same kind as the last."""
@@ -159,6 +196,8 @@ class SetupPanel(QFrame):
             field.refresh()
         for data_file in self.data_files:
             data_file.refresh()
+        self.table.refresh()
+        self._refresh_features()
         self.add_arm_button.setEnabled(reward_source(document) is FROM_ARMS)
         if experiment:
             self.settings["rounds"].edit.setPlaceholderText(str(experiment.world.rounds))
@@ -168,11 +207,22 @@ class SetupPanel(QFrame):
         total = counted(len(arms), "arm") if arms and len(arms) != len(entries) else ""
         self.arms.refresh(entries, total)
         self.policies.refresh(policy_names(document))
-        shown_in_lists = [("arms",), ("policies",)]
+        shown_in_lists = [("features",), ("arms",), ("policies",)]
         self.complaints.show_problems(
             [problem for problem in self.model.problems if problem.place[:1] not in shown_in_lists]
         )
         self._show_pictures()
+
+    def _refresh_features(self) -> None:
+        document = self.model.document
+        names = feature_names(document)
+        self.features.setVisible(bool(names))
+        self.first_feature.setVisible(not names and reward_source(document) is FROM_ARMS)
+        self.features.refresh([_first_to_last(each) for each in names])
+        known = features_of(self.model).by_name if names else {}
+        for feature_row in self.features.rows:
+            own = names[feature_row.index]
+            feature_row.show_feature(known.get(own[0]), len(own))
 
     def _resolved_arms(self) -> tuple[Arm, ...]:
         experiment = self.model.resolution.experiment
@@ -186,8 +236,39 @@ class SetupPanel(QFrame):
         for arm_row in self.arms.rows:
             first = firsts[arm_row.index]
             arm_row.show_arm(first, arms[first] if arms else None)
+        self._show_means_now()
+        self.profiler.drop()
+        if experiment := self.model.resolution.experiment:
+            computed = [row.first_arm for row in self.arms.rows if arms[row.first_arm].is_computed]
+            if computed:
+                work = partial(mean_profiles, experiment.world, computed)
+                self.profiler.start(work, self._show_profiles)
+
+    def _show_profiles(self, profiles: dict[int, MeanProfile]) -> None:
+        arms = self._resolved_arms()
+        for arm_row in self.arms.rows:
+            if profile := profiles.get(arm_row.first_arm):
+                arm_row.show_means(arms[arm_row.first_arm], profile)
+
+    def _note_move(self) -> None:
+        if not self._means_timer.isActive() and any(each.moves for each in self.arms.rows):
+            self._means_timer.start()
+
+    def _show_means_now(self) -> None:
+        """Beside each arm that moves, its true mean at Live's cursor."""
+        moving = [arm_row for arm_row in self.arms.rows if arm_row.moves]
+        session, track = self.player.session, self.player.track
+        means = None
+        if moving and session and track and session.show_truth and session.cursor:
+            experiment = self.model.resolution.experiment
+            if experiment and session.world is experiment.world:
+                means = track.truth(min(session.cursor, track.end))
+        for arm_row in moving:
+            arm_row.show_mean_now(None if means is None else means[arm_row.first_arm])
 
     def _start_afresh(self) -> None:
+        self.notice.hide()
+        self.features.start_afresh()
         self.arms.start_afresh()
         self.policies.start_afresh()
 

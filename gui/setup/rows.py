@@ -1,4 +1,4 @@
-"""A list of arms or policies: one line for each, which unfolds into a full form."""
+"""A list of features, arms or policies: one line for each, which unfolds into a full form."""
 
 import math
 from typing import ClassVar, Generic, TypeVar
@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from core.basics.problems import Place, Problem
 from core.experiment import editing
+from core.experiment.arm_values import is_draw
 from core.experiment.model import Document
 from core.experiment.schema import NAME
 from core.maths.parameters import Parameter
@@ -40,6 +41,7 @@ class EntryRow(QFrame):
         self.name = TypedField(
             model, (*self.place, "name"), NAME, f"Name of {self.noun} {index + 1}"
         )
+        self.name.enter = self.rename
         styled(self.name.edit, "quiet")
         self.unfold = tool("down", f"All settings of {self.noun} {index + 1}", self._toggle)
         self.unfold.setFixedWidth(20)
@@ -77,16 +79,30 @@ class EntryRow(QFrame):
         raise NotImplementedError
 
     def refresh(self, name: str, problems: list[Problem]) -> None:
-        needed = (self.unfolded, self.main_key(), self.parameters(), _structure(self.entry))
+        needed = (self.unfolded, self.main_key(), self.parameters(), self.structure())
         if needed != self._built_for:
             self._built_for = needed
-            self._rebuild()
+            self.rebuild()
         self.name.edit.setPlaceholderText(name)
         for field in self.fields:
             field.refresh()
         self.complaints.show_problems(problems, within=self.place)
 
-    def _rebuild(self) -> None:
+    def structure(self) -> object:
+        """What decides which fields the form has, apart from the values in them."""
+        drifts_and_draws = {
+            key: (value.get("kind"), value.get("draw"))
+            for key, value in self.entry.items()
+            if isinstance(value, dict) and (key not in ("history", "weights") or is_draw(value))
+        }
+        changes = self.entry.get("changes")
+        return (
+            self.entry.get("kind"),
+            drifts_and_draws,
+            len(changes) if isinstance(changes, list) else 0,
+        )
+
+    def rebuild(self) -> None:
         for old in (self.main, self.details):
             if old:
                 discard(old)
@@ -109,32 +125,25 @@ class EntryRow(QFrame):
     def _make_details(self) -> QWidget:
         form = Form(self.model)
         buttons = self.fill(form)
-        duplicate = tool("copy", f"Duplicate {self.noun} {self.index + 1}", self._duplicate)
-        remove = tool("remove", f"Remove {self.noun} {self.index + 1}", self._remove)
+        duplicate = tool("copy", f"Duplicate {self.noun} {self.index + 1}", self.duplicate)
+        remove = tool("remove", f"Remove {self.noun} {self.index + 1}", self.remove)
         return frame(column(form, row(*buttons, None, duplicate, remove), margin=8), "inset")
 
     def _toggle(self) -> None:
         self.unfolded = not self.unfolded
         self.model.edited.emit()
 
-    def _duplicate(self) -> None:
+    def rename(self, name: object) -> None:
+        self.model.assign(self.name.place, name)
+
+    def duplicate(self) -> None:
         document = editing.duplicate(self.model.document, self.section, self.index)
         self.model.edit(f"Duplicate {self.noun}", document)
 
-    def _remove(self) -> None:
+    def remove(self) -> None:
         self.unfolded = False
         document = editing.assign(self.model.document, self.place, None)
         self.model.edit(f"Remove {self.noun}", document)
-
-
-def _structure(entry: Document) -> object:
-    """What decides which fields a form has, apart from the values in them."""
-    drifts_and_draws = {
-        key: (value.get("kind"), value.get("draw"))
-        for key, value in entry.items()
-        if isinstance(value, dict) and key != "history"
-    }
-    return entry.get("kind"), drifts_and_draws, len(entry.get("changes") or ())
 
 
 Row = TypeVar("Row", bound=EntryRow)

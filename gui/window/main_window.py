@@ -73,7 +73,7 @@ class MainWindow(QMainWindow):
         self.table_watch = TableWatch(self, self.model)
         self.commands = actions.make_actions(self)
 
-        self.setup: SetupPanel = SetupPanel(self.model)
+        self.setup: SetupPanel = SetupPanel(self.model, self.player)
         self.live: LiveView = LiveView(self.player, self.commands)
         self.compare: CompareView = CompareView(self.model)
         self.sweep = SweepView(self.model)
