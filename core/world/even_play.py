@@ -21,7 +21,8 @@ ALL_PULLS = 4 * SAMPLE
 
 def sampled(draw: Draw, stream: int) -> Floats:
     """Values of the draw, in an order that is independent for each stream."""
-    order = np.argsort(split(split(np.zeros(1, Luck), np.array([stream])), np.arange(SAMPLE)))
+    # From the sample's own key, which is 0, stream 0 would put the values in order of size.
+    order = np.argsort(split(split(np.ones(1, Luck), np.array([stream])), np.arange(SAMPLE)))
     return _sample(draw.kind.kind, json.dumps(dict(draw.values)))[order]
 
 

@@ -130,3 +130,8 @@ def test_the_command_line_gives_the_context_and_leaves_out_the_best_arm(cli, tmp
     traced = json.loads(cli("trace", file, "--json", "--from", 5, "--to", 5))
     assert [traced["context"]] == visitors(track(**VISITORS), [5])
     assert json.loads(cli("run", file, "--json"))["policies"][0]["picks_best"] is None
+
+
+def test_the_first_sample_visitors_are_as_varied_as_all():
+    ages = experiment(**VISITORS).world.sample_contexts()[:100, 0]
+    assert abs(ages.mean() - 44) < 4 * 15 / np.sqrt(100)
