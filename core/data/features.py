@@ -25,7 +25,7 @@ def features_from(sheet: Sheet, columns: Sequence[Column]) -> tuple[Features, Fl
     read: list[tuple[Feature, NDArray[Any]]] = []
     width = 0
     for column in columns:
-        feature, cells = (_number if _holds_numbers(column) else _category)(sheet, column)
+        feature, cells = (_number if holds_numbers(column) else _category)(sheet, column)
         read.append((feature, cells))
         width += feature.width
         if width > limits.FEATURE_COLUMNS or width * len(sheet) > limits.CONTEXT_CELLS:
@@ -48,7 +48,7 @@ def features_from(sheet: Sheet, columns: Sequence[Column]) -> tuple[Features, Fl
     return features, contexts
 
 
-def _holds_numbers(column: Column) -> bool:
+def holds_numbers(column: Column) -> bool:
     """Most cells decide, so that one slip is refused, and does not make a category of numbers."""
     cells = [cell.strip().lower() for cell in column.sample(8) if cell.strip()]
     return sum(is_number(cell) and cell not in TRUTHS for cell in cells) > len(cells) / 2

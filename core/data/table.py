@@ -51,18 +51,22 @@ def read_header(path: Path, encoding: str | None = None) -> list[str]:
 
 
 def labelled_table_from(sheet: Sheet, label: str, features: Sequence[str] = ()) -> LabelledTable:
-    """With no `features` named, they are all the other columns, less one that numbers the rows."""
     sheet = sheet.without_footer()
     answers = sheet.column(label)
     if features:
         columns = [sheet.column(name) for name in features]
     else:
-        first = 1 if sheet.header[0].lower() in NUMBERINGS else 0
-        columns = [column for column in sheet.columns[first:] if column is not answers]
+        columns = default_features(sheet, answers)
     if answers in columns:
         raise InputError(f'"{answers.name}" is the label, so it cannot also be a feature')
     names, labels, _ = read_arms(sheet, answers)
     return LabelledTable(names, labels.astype(np.int64), *features_from(sheet, columns))
+
+
+def default_features(sheet: Sheet, answers: Column) -> list[Column]:
+    """All the other columns, less one that numbers the rows."""
+    first = 1 if sheet.header[0].lower() in NUMBERINGS else 0
+    return [column for column in sheet.columns[first:] if column is not answers]
 
 
 def arm_columns(sheet: Sheet) -> list[Column]:

@@ -5,18 +5,22 @@ from pathlib import Path
 
 import numpy as np
 
+from core.basics import limits
 from core.basics.arrays import Floats, ratio
 from core.basics.formatting import counted
 from core.basics.problems import InputError
+from core.data.featured import Featured
 from core.data.observations import Observations
 from core.data.reading import TableFile
 from core.experiment.model import Document
 from core.experiment.schema import FORMAT
 from core.maths.estimates import Estimates
 from core.maths.posteriors import rate_beliefs
+from core.world.labelled import LabelledTable
 
 MOST_VALUES = 4000
 EXTREMES = 500
+TABLE_RUNS = 20  # Wide tables are slow, and runs on the same rows differ little.
 
 
 def imported(
@@ -51,7 +55,38 @@ def imported(
         entries = [{"name": name} | arm for name, arm in zip(data.names, arms, strict=True)]
         world = {"rounds": min(max(trials, 1000), 100_000), "arms": entries}
     learners = ("thompson", "kl-ucb") if data.is_rate else ("thompson-gaussian", "ucb1")
-    policies = [{"kind": kind} for kind in ("round-robin", *learners)]
+    return _document(name, notes, world, ("round-robin", *learners))
+
+
+def imported_with_features(featured: Featured) -> Document:
+    """Two policies that see the features, and one that is blind to them."""
+    table, choice, name = featured.table, featured.choice, featured.reading.name
+    if len(table.names) * table.features.width**2 > limits.MODEL_SIZE:
+        raise InputError(
+            f"{name} gives {len(table.names):,} arms and {table.features.width:,} features, where "
+            f"each value of a category counts as one. The limit of arms × features² is "
+            f"{limits.MODEL_SIZE:,}. Choose fewer features"
+        )
+    keys = {
+        "label": choice.label,
+        "features": list(choice.features),
+        "shuffle": featured.sorted_by_label,
+    }
+    entry = _table_entry(featured.file) | {key: value for key, value in keys.items() if value}
+    notes = [f"From {name}: {counted(table.rows, 'row')} and {counted(len(table.names), 'arm')}."]
+    if isinstance(table, LabelledTable):
+        notes.append("Each round shows a row, and its label pays 1. Regret counts the mistakes.")
+        blind = "thompson"
+    else:
+        notes.append("Each round shows a row's features, and pays what that row says.")
+        blind = "thompson" if np.isin(table.columns, (0, 1)).all() else "thompson-gaussian"
+    notes.append(f"{blind} cannot see the features, so it shows what they are worth.")
+    world = {"runs": TABLE_RUNS, "table": entry}
+    return _document(name, notes, world, ("linucb", "linear-thompson", blind))
+
+
+def _document(name: str, notes: list[str], world: Document, kinds: tuple[str, ...]) -> Document:
+    policies = [{"kind": kind} for kind in kinds]
     heading = {"format": FORMAT, "title": Path(name).stem[:200], "notes": " ".join(notes)}
     return heading | world | {"policies": policies}
 

@@ -55,14 +55,18 @@ def reading_lines(reading: Reading) -> list[str]:
     return [first, *reading_details(reading)]
 
 
-def reading_details(reading: Reading) -> list[str]:
+def rows_used(reading: Reading) -> str:
     source = ""
     if sheets := [f'"{origin.sheet}"' for origin in reading.origins if origin.sheet is not None]:
         source += f" of the {'sheets' if sheets[1:] else 'sheet'} {listed(sheets)}"
     if encodings := [origin.encoding for origin in reading.origins if origin.encoding]:
         source += f", in the encoding {listed(list(dict.fromkeys(encodings)))}"
+    return f"Used {counted(reading.rows_used, 'row')}{source}."
+
+
+def reading_details(reading: Reading) -> list[str]:
     better = "Lower" if reading.lower_is_better else "Higher"
-    lines = [f"Used {counted(reading.rows_used, 'row')}{source}. {better} is better."]
+    lines = [f"{rows_used(reading)} {better} is better."]
     if reading.running_totals:
         lines.append("Took each row to include the earlier ones.")
     return lines + reading_notes(reading)

@@ -17,6 +17,13 @@ def command(
     files: DataFiles,
     out: Annotated[Path, Option("-o", "--out", metavar="FILE", help="The experiment to write.")],
     options: Options,
+    label: Annotated[
+        str | None, Option(metavar="COL", help="Read a labelled data set, with these answers.")
+    ] = None,
+    feature: Annotated[
+        list[str] | None,
+        Option(metavar="COL", help="A feature, with --label or --table. Can be repeated."),
+    ] = None,
     fixed: Annotated[bool, Option("--fixed", help="Take the observed rates as the truth.")] = False,
     history: Annotated[bool, Option("--history", help="Let policies start from the data.")] = False,
     force: Annotated[bool, Option("--force", help="Replace FILE if it exists.")] = False,
@@ -32,6 +39,11 @@ def command(
     check_writable([out], files)
     if out.is_file() and out.stat().st_size and not force:
         raise InputError(f"{out} already exists. Choose another name, or add --force to replace it")
+    if label is not None or feature:
+        if fixed or history:
+            raise InputError("--fixed and --history do not go with --label or --feature")
+        _import_with_features(files, out, options, label or "", tuple(feature or ()))
+        return
     flags = {"--fixed": fixed, "--history": history, "--force": force}
     typed = ["import", *map(str, files), "-o", str(out), *(flag for flag in flags if flags[flag])]
     data, reading = read_files(files, options, typed)
@@ -45,3 +57,19 @@ def command(
     save(source, out)
     say("\n".join([*reading_lines(reading), f"Wrote {out}.\n"]))
     print_advice(advice)
+
+
+def _import_with_features(
+    files: list[Path], out: Path, options: Options, label: str, features: tuple[str, ...]
+) -> None:
+    from core.cli.terminal import say
+    from core.data.featured import FeaturedChoice, read_featured
+    from core.experiment.files import Source, save
+    from core.experiment.importing import imported_with_features
+    from core.output.featured import featured_lines
+
+    featured = read_featured(files, options, FeaturedChoice(label, features))
+    source = Source(imported_with_features(featured))
+    source.experiment()
+    save(source, out)
+    say("\n".join([*featured_lines(featured), f"Wrote {out}."]))
