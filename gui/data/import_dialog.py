@@ -10,12 +10,16 @@ from PySide6.QtWidgets import QDialog, QWidget
 from core.basics.formatting import listed, more
 from core.basics.problems import explain
 from core.basics.storage import ENCODINGS
+from core.data.featured import Featured, FeaturedChoice, featured_from
 from core.data.files import open_sheets
 from core.data.observations import Observations
 from core.data.options import Options
 from core.data.reader import read_sheet
 from core.data.reading import Reading
 from core.data.sheet import Sheet
+from core.experiment.importing import imported_with_features
+from core.experiment.model import Document
+from core.output.featured import arms_grid, featured_details
 from core.output.reading import preview_grid, reading_details, totals_grid
 from core.output.tables import Grid
 from core.studies.reading import Proposal, propose
@@ -40,8 +44,18 @@ def _read(sheet: Sheet, options: Options, paths: list[Path]) -> tuple[Observatio
     return data, reading, totals_grid(data)
 
 
+def _read_featured(
+    sheet: Sheet, options: Options, paths: list[Path], choice: FeaturedChoice
+) -> tuple[Featured, Document]:
+    featured = featured_from(sheet, paths, options, choice)
+    return featured, imported_with_features(featured)
+
+
 class ImportDialog(QDialog):
+    """A table with features has no advice to go with it, so it is `made` into a document here."""
+
     confirmed = Signal(Confirmed)
+    made = Signal(object)
 
     def __init__(self, parent: QWidget, sheets: list[Sheet], paths: list[Path]) -> None:
         super().__init__(parent)
@@ -50,6 +64,7 @@ class ImportDialog(QDialog):
         self.sheets, self.paths = sheets, paths
         self.sheet: Sheet | None = None
         self.answer: tuple[Observations, Reading] | None = None
+        self.document: Document | None = None
         self.worker = Background(self)
         self.worker.failed.connect(self._refuse)
 
@@ -120,7 +135,7 @@ class ImportDialog(QDialog):
 
         self.sheet = None
         self._wait()
-        self.doubt.hide()
+        show_text(self.doubt, "")
         self.worker.start(work, self._show_proposal)
 
     def _show_proposal(self, proposal: Proposal) -> None:
@@ -141,10 +156,18 @@ class ImportDialog(QDialog):
             self._refuse(f"Choose a column for the {listed(list(unchosen))}.")
             return
         options = replace(self.form.options, sheets=self._source_options.sheets)
-        self.worker.start(partial(_read, self.sheet, options, self.paths), self._show)
+        choice = self.form.featured
+        self.doubt.setVisible(bool(self.doubt.text()) and not choice)
+        for box in (self.fixed, self.history):
+            box.setEnabled(not choice)
+        if choice:
+            work = partial(_read_featured, self.sheet, options, self.paths, choice)
+            self.worker.start(work, self._show_featured)
+        else:
+            self.worker.start(partial(_read, self.sheet, options, self.paths), self._show)
 
     def _wait(self) -> None:
-        self.answer = None
+        self.answer = self.document = None
         self.import_button.setEnabled(False)
         show_text(self.details, "Reading…")
 
@@ -156,18 +179,27 @@ class ImportDialog(QDialog):
     def _show(self, answer: tuple[Observations, Reading, Grid]) -> None:
         data, reading, grid = answer
         self.answer = data, reading
+        self.fixed.setEnabled(data.is_rate)
+        self._show_found(grid, reading_details(reading))
+
+    def _show_featured(self, answer: tuple[Featured, Document]) -> None:
+        featured, self.document = answer
+        self.form.show_features(featured.table.features.by_name)
+        self._show_found(arms_grid(featured), featured_details(featured))
+
+    def _show_found(self, grid: Grid, details: list[str]) -> None:
         self.problem.hide()
         self.found.show()
         self.found.show_grid(grid)
-        details = reading_details(reading)
         if len(details) > MOST_DETAILS:
             details[MOST_DETAILS:] = [more(len(details) - MOST_DETAILS)]
         show_text(self.details, "\n".join(details))
-        self.fixed.setEnabled(data.is_rate)
         self.import_button.setEnabled(True)
 
     def _confirm(self) -> None:
-        if self.answer:
+        if self.document:
+            self.made.emit(self.document)
+        elif self.answer:
             data, reading = self.answer
             fixed = self.fixed.isChecked() and data.is_rate
             self.confirmed.emit(Confirmed(data, reading, fixed, self.history.isChecked()))

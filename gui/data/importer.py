@@ -11,6 +11,7 @@ from core.data.delimited import parse_sheet
 from core.data.files import open_sheets
 from core.data.sheet import Sheet
 from core.experiment.files import Source
+from core.experiment.model import Document
 from core.studies.advice import Advice, advise, experiment_from
 from gui.background import Background
 from gui.data.advice_window import show_advice
@@ -62,6 +63,7 @@ class Importer(QObject):
             self.banner.hide()
             dialog = ImportDialog(self.window, sheets, paths)
             dialog.confirmed.connect(lambda confirmed: self._adopt(dialog, confirmed, paths))
+            dialog.made.connect(lambda document: self._adopt_table(dialog, document))
             dialog.open()
 
         self.banner.say("Reading the data…", {"Cancel": self.reader.drop})
@@ -76,6 +78,14 @@ class Importer(QObject):
 
         dialog.close()
         self.reader.start(lambda: _imported(confirmed, paths), adopt)
+
+    def _adopt_table(self, dialog: QDialog, document: Document) -> None:
+        def adopt(source: Source) -> None:
+            if self.files.replace_with(source, unsaved=True):
+                self.advice = None
+
+        dialog.close()
+        self.reader.start(lambda: checked(Source(document)), adopt)
 
     def show_advice(self) -> None:
         if not (advice := self.advice):

@@ -1,12 +1,14 @@
 """Choosers for the role of each column, and for which rows count."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QWidget
 
+from core.data.featured import FeaturedChoice
 from core.data.options import EXTRAS, LOG, OFF, Blank, Options, Role
 from core.data.sheet import Sheet
 from core.output.reading import UNNAMED
+from gui.widgets.column_list import ColumnList
 from gui.widgets.controls import Select, label
 
 SHAPES: dict[tuple[Role, ...], str] = {
@@ -17,6 +19,8 @@ SHAPES: dict[tuple[Role, ...], str] = {
     (Role.TRIALS, Role.MEAN, Role.SD): "A summary: trials, mean and SD",
     (): "A reward table: a column for each arm",
 }
+LABELLED = "A labelled data set: an arm for each label"
+LABEL_NAMES = ("label", "class", "target", "y")
 # In each of these, the first entry leaves it to the reader, which asks if it is in doubt.
 DIRECTIONS = {"Automatic": None, "Higher": False, "Lower": True}
 RUNNING_TOTALS = {"Automatic": None, "Running totals": True, "Separate for each row": False}
@@ -76,7 +80,7 @@ class ReadingForm:
     def __init__(self, changed: Callable[[], None]) -> None:
         self.changed = changed
         self.header: list[str] = []
-        self.shape = Select("This file is", list(SHAPES.values()), self._change)
+        self.shape = Select("This file is", [*SHAPES.values(), LABELLED], self._start_features)
         self.roles = {
             role: Select("SD" if role is Role.SD else role.title(), chosen=self._change)
             for role in Role
@@ -84,6 +88,12 @@ class ReadingForm:
         self.roles_form = _form()
         for select in (self.shape, *self.roles.values()):
             _add_row(self.roles_form, select.accessibleName(), select)
+        self.label = Select("Label", chosen=self._start_features)
+        self.features = ColumnList("Features")
+        self.features.chosen.connect(self._choose_features)
+        self._features_are_chosen = False  # Until they are, the reader picks them.
+        _add_row(self.roles_form, "Label", self.label)
+        _add_row(self.roles_form, "Features", self.features)
 
         self.direction = Select("Better is", list(DIRECTIONS), self._change)
         self.running = Select("Numbers are", list(RUNNING_TOTALS), self._change)
@@ -107,6 +117,35 @@ class ReadingForm:
         self.shape.setCurrentIndex(list(SHAPES).index(shape))
         for each in self.filters:
             each.show_sheet(sheet)
+        self.label.set_options(names)
+        likely = (index for index, name in enumerate(names) if name.lower() in LABEL_NAMES)
+        self.label.setCurrentIndex(next(likely, len(names) - 1))
+        self._start_features()
+
+    @property
+    def _labelled(self) -> bool:
+        return self.shape.currentText() == LABELLED
+
+    @property
+    def featured(self) -> FeaturedChoice | None:
+        """None unless the file is to be read with a label or features."""
+        ticked = tuple(self.features.ticked) if self._features_are_chosen else ()
+        if self._labelled:
+            return FeaturedChoice(self.label.currentText(), ticked)
+        return FeaturedChoice("", ticked) if ticked else None
+
+    def show_features(self, ticked: Collection[str]) -> None:
+        label = self.label.currentText() if self._labelled else ""
+        self.features.show_columns([name for name in self.header if name and name != label], ticked)
+
+    def _start_features(self) -> None:
+        self._features_are_chosen = False
+        self.features.needs_one = self._labelled
+        self.show_features(self.header if self._labelled else ())
+        self._change()
+
+    def _choose_features(self) -> None:
+        self._features_are_chosen = True
         self._change()
 
     @property
@@ -117,6 +156,8 @@ class ReadingForm:
 
     @property
     def options(self) -> Options:
+        if self._labelled:
+            return Options()
         roles, choices = self._roles_in_use(), [OFF, *self.header]
         return Options(
             columns={role: choices[self.roles[role].currentIndex()] for role in roles},
@@ -128,7 +169,7 @@ class ReadingForm:
         )
 
     def _roles_in_use(self) -> list[Role]:
-        shape = list(SHAPES)[self.shape.currentIndex()]
+        shape = () if self._labelled else list(SHAPES)[self.shape.currentIndex()]
         if not shape:
             return []
         extras = EXTRAS if shape == LOG else (Role.DATE, Role.USER)
@@ -140,7 +181,11 @@ class ReadingForm:
             self.roles_form.setRowVisible(select, role in roles)
         for select in (self.running, self.blank):
             self.rows_form.setRowVisible(select, bool(roles))
+        self.roles_form.setRowVisible(self.label, self._labelled)
+        self.roles_form.setRowVisible(self.features, not roles)
+        self.rows_form.setRowVisible(self.direction, not self._labelled)
         spare = next((each for each in self.filters if not each.condition), None)
         for each in self.filters:
-            self.rows_form.setRowVisible(each, each is spare or bool(each.condition))
+            wanted = each is spare or bool(each.condition)
+            self.rows_form.setRowVisible(each, wanted and not self._labelled)
         self.changed()

@@ -1,6 +1,9 @@
 """Choosing how to read a file."""
 
+from PySide6.QtCore import Qt
+
 from gui.data.import_dialog import ImportDialog
+from tests.core.contexts.test_importing import fruit_file
 from tests.core.data.test_files import NEW, OLD, workbook
 
 
@@ -51,3 +54,27 @@ def test_the_encoding_and_the_blanks_can_be_chosen(user, answers, tmp_path):
     assert totals(dialog)[0][0] == "Ã©"
     user.select("Encoding", "ascii")
     assert "is not ascii text" in dialog.problem.text()
+
+
+def test_a_labelled_file_becomes_an_experiment_with_the_chosen_features(user, answers, tmp_path):
+    dialog = opened(user, answers, fruit_file(tmp_path))
+    user.select("This file is", "A labelled data set: an arm for each label")
+    assert totals(dialog) == [["pear", 10, 1 / 3], ["plum", 20, 2 / 3]]
+    assert dialog.form.features.ticked == ["grams", "skin"]
+    assert "telling the rows apart: picker." in dialog.details.text()
+    user.click("Clear")
+    user.click(dialog.import_button)
+    world = user.window.player.session.world
+    assert (world.names, list(world.features.by_name)) == (["pear", "plum"], ["grams"])
+    assert len(user.window.player.session.tracks) == 3
+
+
+def test_a_reward_table_can_have_features(user, answers, tmp_path):
+    (path := tmp_path / "t.csv").write_text("device,Red,Blue\nphone,1,0\ndesk,0,1\nphone,1,1\n")
+    dialog = opened(user, answers, path)
+    user.select("This file is", "A reward table: a column for each arm")
+    dialog.form.features.list.item(0).setCheckState(Qt.CheckState.Checked)
+    user.settle()
+    assert totals(dialog) == [["Red", 2, 2 / 3], ["Blue", 2, 2 / 3]]
+    user.click(dialog.import_button)
+    assert user.window.model.document["table"]["features"] == ["device"]
