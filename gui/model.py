@@ -88,6 +88,7 @@ class Model(QObject):
 
     def open(self, source: Source) -> None:
         self.history.clear()
+        self.history.setClean()  # Clearing an empty history leaves it marked as unsaved.
         self.source, self.experiment = source, None
         self.opened.emit()
         self.show(source)

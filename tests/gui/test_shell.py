@@ -87,6 +87,15 @@ def test_work_is_not_discarded_without_asking(user, window, answers, tmp_path):
     assert len(window.model.document["arms"]) == 2
 
 
+def test_an_example_opened_after_discarding_an_import_is_unedited(user, window, answers):
+    window.files.replace_with(Source(document()), unsaved=True)
+    assert window.isWindowModified()
+    answers.append(Answer.Discard)
+    window.files.open("horizon")
+    user.settle()
+    assert not window.isWindowModified()
+
+
 def test_open_by_dialog_drop_and_recent(user, window, answers, tmp_path):
     one, two = (save(Source(document([p])), tmp_path / f"{p}.toml").path for p in (0.1, 0.2))
     answers.append(one)
