@@ -66,6 +66,7 @@ class MainWindow(QMainWindow):
         self.model: Model = Model(self)
         self.player: Player = Player(self, self.model)
         self.banner = Banner()
+        self.hint = Banner()  # Its own, as it goes when the view changes, and other messages stay.
         self.files: Files = Files(self, self.model, self.banner)
         self.policy_files: PolicyFiles = PolicyFiles(self, self.model, self.banner)
         self.importer: Importer = Importer(self, self.files, self.banner)
@@ -92,7 +93,7 @@ class MainWindow(QMainWindow):
         for title, page in pages.items():
             self.views.addTab(title)
             self.pages.addWidget(page)
-        layout = column(self.recovery.banner, self.banner, self.pages, grow=self.pages)
+        layout = column(self.recovery.banner, self.banner, self.hint, self.pages, grow=self.pages)
         main = frame(layout)
         layout.setContentsMargins(8, 8, 8, 8)
         split = Splitter("main", {self.setup: 318, main: 1048}, steady=self.setup)
@@ -124,6 +125,7 @@ class MainWindow(QMainWindow):
         self.views.currentChanged.connect(self._switch_view)
         self.compare.run_chosen.connect(self._open_run)
         self.importer.plan_wanted.connect(self.commands["plan"].trigger)
+        self.model.opened.connect(self.hint.hide)
         self.model.failed.connect(self.banner.warn)
         self.model.compiling.connect(self._show_compiling)
         for signal in (
@@ -179,7 +181,7 @@ class MainWindow(QMainWindow):
 
     def show_hint(self) -> None:
         self.views.setCurrentIndex(0)
-        self.banner.say(HINT)
+        self.hint.say(HINT)
 
     def show_shortcuts(self) -> None:
         table = Table("Keyboard shortcuts")
@@ -223,8 +225,7 @@ class MainWindow(QMainWindow):
 
     def _switch_view(self, index: int) -> None:
         self.player.pause()
-        if self.banner.message.text() == HINT:
-            self.banner.hide()
+        self.hint.hide()
         self.pages.setCurrentIndex(index)
         self.setup.setVisible(self.pages.currentWidget() is not self.game)
         self._enable_playback()

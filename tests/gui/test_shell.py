@@ -181,8 +181,15 @@ def test_the_hint_shows_on_the_first_launch_only(launch):
     shown = []
     for _ in range(2):
         (window := launch().window).welcome()
-        shown.append(window.banner.isVisible())
+        shown.append(window.hint.isVisible())
     assert shown == [True, False]
+
+
+def test_another_view_dismisses_the_hint_but_not_a_warning(user, window):
+    user.do("hint")
+    window.banner.warn(window.hint.message.text())
+    user.do("game")
+    assert (window.hint.isVisible(), window.banner.isVisible()) == (False, True)
 
 
 def test_layout_is_remembered_and_reset(launch):
