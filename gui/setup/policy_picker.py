@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QFrame, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
+from core.basics.formatting import shortened
 from core.experiment.policy_entries import default_values
 from core.maths.parameters import parameters_of
 from core.output.catalogue import default_text
 from core.policies import POLICY_KINDS, Policy
 from core.world.world import World
 from gui.shell.dialogs import present
+from gui.theme import theme
 from gui.widgets.controls import (
     button,
     column,
@@ -26,17 +28,31 @@ from gui.widgets.controls import (
 from gui.widgets.formula import FormulaView
 
 KIND = Qt.ItemDataRole.UserRole
+# What else people call the policies that have that word in their kind.
+OTHER_NAMES = {
+    "ucb": "upper confidence bounds, optimism",
+    "moss": "upper confidence bounds, minimax",
+    "epsilon": "ε-greedy, eps-greedy, e-greedy",
+    "thompson": "Thompson sampling, posterior sampling, probability matching",
+    "softmax": "Boltzmann exploration",
+    "uniform": "random, A/B test",
+    "explore-then-commit": "ETC, explore first, A/B test",
+    "exp3": "exponential weights",
+    "discounted": "non-stationary, nonstationary",
+    "sliding-window": "non-stationary, nonstationary",
+}
 
 
 def _matches(kind: type[Policy], search: str) -> bool:
-    about = " ".join([kind.kind, kind.title, kind.family, kind.summary, kind.source]).lower()
-    return all(word in about for word in search.lower().split())
+    others = [names for word, names in OTHER_NAMES.items() if word in kind.kind]
+    about = " ".join([kind.kind, kind.title, kind.family, kind.summary, kind.source, *others])
+    return all(word in about.casefold() for word in search.casefold().split())
 
 
 class HelpCard(QFrame):
     def __init__(self) -> None:
         super().__init__()
-        styled(self, "card").setMinimumSize(440, 420)
+        styled(self, "card").setMinimumSize(theme.scaled(440), theme.scaled(340))
         self.title, self.summary = label(role="title"), label(wrap=True)
         self.misfit = label(role="problem", wrap=True)
         self.formula = FormulaView()
@@ -94,17 +110,20 @@ class PolicyPicker(QDialog):
         self.tree.setHeaderHidden(True)
         self.tree.setRootIsDecorated(False)
         self.tree.setIndentation(12)
-        self.tree.setFixedWidth(250)
+        self.tree.setFixedWidth(theme.scaled(250))
         self.tree.currentItemChanged.connect(self._show)
         self.tree.itemActivated.connect(self._accept)
         self.card = HelpCard()
+        self.nothing_found = label(role="muted", wrap=True)
+        self.nothing_found.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.add_button = button(
             "Add", "Add this policy to the experiment", self._accept, "primary"
         )
         buttons = row(None, button("Cancel", "Add nothing", self.close), self.add_button)
         body = row(column(self.search, self.tree), self.card, spacing=10, grow=self.card)
+        body.addWidget(self.nothing_found, stretch=1)
         self.setLayout(column(body, buttons, spacing=10, margin=14))
-        self.resize(800, 560)
+        self.resize((QSize(800, 560) * theme.zoom).boundedTo(parent.window().size()))
         self._filter("")
 
     @property
@@ -144,6 +163,12 @@ class PolicyPicker(QDialog):
             item.setToolTip(0, plain_tip(kind.summary))
             if not self.kind or text.lower() == kind.kind:
                 self.tree.setCurrentItem(item)
+        self.card.setVisible(bool(families))
+        self.nothing_found.setVisible(not families)
+        self.nothing_found.setText(
+            f"No policy matches “{shortened(text.strip(), 40)}”.\n"
+            "Try fewer words, or clear the search to see them all."
+        )
         self._show()
 
     def _add_heading(self, family: str) -> QTreeWidgetItem:
