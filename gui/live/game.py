@@ -75,7 +75,6 @@ class GameView(QFrame):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._catch_up()
-        self.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.scores.setMinimumWidth(min(31 * self.fontMetrics().height(), self.width() // 2))

@@ -4,15 +4,11 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
-    QAbstractButton,
-    QApplication,
-    QComboBox,
     QMainWindow,
     QMenu,
     QProgressBar,
-    QSlider,
     QStackedWidget,
     QTabBar,
     QWidget,
@@ -53,6 +49,7 @@ from gui.widgets.controls import (
 from gui.widgets.splitter import Splitter
 from gui.widgets.table import Table
 from gui.window import actions
+from gui.window.keyboard import Keyboard
 
 SIZE = QSize(1366, 768)
 HINT = "Press Space to play and → to step. Click a policy on the right to see why it chose its arm."
@@ -99,11 +96,12 @@ class MainWindow(QMainWindow):
         split = Splitter("main", {self.setup: 318, main: 1048}, steady=self.setup)
         split.setHandleWidth(0)
         self.setCentralWidget(split)
+        self.keyboard = Keyboard(self, self._resting_place)
         self._add_toolbar()
         self._connect()
         self.resize(SIZE.boundedTo(self.screen().availableSize()))
         self.model.open(source)
-        self.pages.setFocus()
+        self.leave_field()
 
     def _add_toolbar(self) -> None:
         bar = self.addToolBar("Toolbar")
@@ -126,6 +124,7 @@ class MainWindow(QMainWindow):
         self.compare.run_chosen.connect(self._open_run)
         self.importer.plan_wanted.connect(self.commands["plan"].trigger)
         self.model.opened.connect(self.hint.hide)
+        self.model.opened.connect(self.leave_field)
         self.model.failed.connect(self.banner.warn)
         self.model.compiling.connect(self._show_compiling)
         for signal in (
@@ -135,9 +134,6 @@ class MainWindow(QMainWindow):
         ):
             signal.connect(self._show_document_state)
         self.player.rebuilt.connect(self._enable_playback)
-        app = QApplication.instance()
-        assert isinstance(app, QApplication)
-        app.focusChanged.connect(self._share_keys)
 
     @property
     def busy(self) -> bool:
@@ -158,10 +154,7 @@ class MainWindow(QMainWindow):
         self.player.pause()
 
     def leave_field(self) -> None:
-        if self.game.isVisible():
-            self.game.setFocus()
-        else:
-            self.pages.setFocus()
+        self.keyboard.rest()
 
     def reset_layout(self) -> None:
         self.showNormal()
@@ -229,6 +222,11 @@ class MainWindow(QMainWindow):
         self.pages.setCurrentIndex(index)
         self.setup.setVisible(self.pages.currentWidget() is not self.game)
         self._enable_playback()
+        self.keyboard.rest_unless_tabbed_to(self.views)
+
+    def _resting_place(self) -> QWidget:
+        """Where the focus is when no control has it. The game needs it for its number keys."""
+        return self.game if self.game.isVisible() else self.pages
 
     def _open_run(self, entry: int, run: int) -> None:
         self.views.setCurrentIndex(0)
@@ -253,10 +251,3 @@ class MainWindow(QMainWindow):
             self.commands[command.key].setEnabled(
                 self.player.ready and self.pages.currentWidget() is self.live
             )
-
-    def _share_keys(self, old: QWidget | None, new: QWidget | None) -> None:
-        """A control reached by Tab needs Space and the arrows for itself."""
-        taken = isinstance(new, QAbstractButton | QSlider | QComboBox | QTabBar)
-        for command in actions.PLAYBACK:
-            if command.keys in ("Space", "Left", "Right", "Home", "End"):
-                self.commands[command.key].setShortcut(QKeySequence("" if taken else command.keys))
