@@ -93,7 +93,7 @@ class Greedy(Exploring):
 
 class EpsilonGreedy(Greedy):
     kind = "epsilon-greedy"
-    title = "ε-greedy"
+    title = "Epsilon-greedy"
     summary = "Pulls the arm with the best estimate, or with chance epsilon any arm at random."
     source = "Sutton & Barto 2018, Reinforcement Learning: An Introduction, chapter 2"
     assumes = "Without a step_size, the arms stay the same from round to round."
@@ -106,8 +106,8 @@ class EpsilonGreedy(Greedy):
 
 class DecayingEpsilon(Greedy):
     kind = "decaying-epsilon"
-    title = "Decaying ε"
-    summary = "Like ε-greedy, but it explores less and less as the rounds go by."
+    title = "Decaying epsilon"
+    summary = "Like epsilon-greedy, but it explores less and less as the rounds go by."
     source = "Auer, Cesa-Bianchi & Fischer 2002"
 
     c = Number(5.0, "How long it keeps exploring", low=0, slider=(0, 20))

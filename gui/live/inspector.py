@@ -50,7 +50,7 @@ class Inspector(QFrame):
                 "Why Thompson sampling pulls each arm with its chance of being best",
             ),
             "History": (self.history, "The rounds so far"),
-            "Breakpoints": (self.stops, "Stop when something happens"),
+            "Breakpoints": (self.stops, "Set breakpoints, at which Play stops"),
             "What if": (self.what_if, "Try something else from this round"),
         }
         for title, (panel, tip) in panels.items():

@@ -23,7 +23,7 @@ class StopsPanel(QFrame):
         self.player = player
         self.heading = label(role="heading", wrap=True)
         self.boxes = {
-            c: check_box(c.value, f"Stop when {c.value} …", self._apply) for c in Condition
+            c: check_box(c.value, f"A breakpoint where {c.value} …", self._apply) for c in Condition
         }
         self.round = TypedEdit("Round to stop at", ROUND)
         self.regret = TypedEdit("Regret to stop at", REGRET)
@@ -73,7 +73,7 @@ class StopsPanel(QFrame):
         if not (session and track):
             return
         others = [each for each in session.tracks if each is not track]
-        self.heading.setText(f"Watch {track.name}, and stop when")
+        self.heading.setText(f"Breakpoints on {track.name}")
         self.arm.set_options(session.world.names)
         self.other.set_options([each.name for each in others])
         self.boxes[Condition.DISAGREEMENT].setEnabled(bool(others))
