@@ -21,6 +21,7 @@ from gui.widgets.folding import Fold, Folding
 from gui.widgets.legend import Legend
 from gui.widgets.splitter import Splitter
 from gui.widgets.table import Table
+from gui.widgets.zoomed import fix_width
 
 QUICK_TO_LAY_OUT = 3000  # Points × arms, past which the grid is resolved on a thread.
 
@@ -51,7 +52,7 @@ class SweepView(BatchView[SweepDisplay]):
         for axis in self.axes:
             axis.edited.connect(self._store_axes)
         self.policy = Select("The policy that the heat map shows", chosen=self.present)
-        self.policy.setFixedWidth(190)
+        fix_width(self.policy, 190)
         export = button("Export…", "Save the table as CSV", self._export)
         controls = column(*self.axes, row(self.bar, export, grow=self.bar), margin=8)
         self.legend = Legend(lines=2, ink="text")

@@ -32,6 +32,7 @@ from gui.widgets.folding import Fold, Folding
 from gui.widgets.legend import Legend
 from gui.widgets.table import Table
 from gui.widgets.wrapping import WrappingRow
+from gui.widgets.zoomed import keep_least_width
 
 CAPTIONS = {
     "rates": "Conversion rates",
@@ -94,7 +95,7 @@ class PlanView(StudyView[PlanStudy, PlanDisplay]):
         """The field is as wide as its caption, unless that is very short."""
         field = self.fields[key]
         field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        field.setMinimumWidth(76 if key == "runs" else 52)
+        keep_least_width(field, 76 if key == "runs" else 52)
         return frame(column(label(CAPTIONS[key], "muted"), field, spacing=1))
 
     def _arrange_results(self) -> Folding:

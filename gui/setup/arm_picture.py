@@ -11,7 +11,9 @@ from core.output.setup import span_text
 from core.world.arm import Arm
 from gui.theme import theme
 from gui.widgets.controls import described
+from gui.widgets.zoomed import fix_height, fix_width
 
+WIDTH, HEIGHT = 26, 20
 BARS_LEFT, BARS_WIDTH = 4, 18
 BASELINE, TALLEST_BAR = 17, 14
 
@@ -19,7 +21,8 @@ BASELINE, TALLEST_BAR = 17, 14
 class Thumbnail(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.setFixedSize(26, 20)
+        fix_width(self, WIDTH)
+        fix_height(self, HEIGHT)
         self.ink: Ink = "line"
         self.heights: list[float] = []
 
@@ -32,7 +35,8 @@ class Thumbnail(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.colour(self.ink))
-            painter.drawRoundedRect(self.rect(), 4, 4)
+            painter.scale(theme.zoom, theme.zoom)
+            painter.drawRoundedRect(QRectF(0, 0, WIDTH, HEIGHT), 4, 4)
             for index, height in enumerate(self.heights):
                 width = BARS_WIDTH / len(self.heights)
                 gap = 1 if width > 4 else 0

@@ -26,6 +26,7 @@ from gui.setup.fields import Form, SliderField, TypedField
 from gui.setup.known import features_of, rounds_of
 from gui.setup.rows import EntryRow
 from gui.setup.weights_form import WeightFields, add_weights
+from gui.theme import theme
 from gui.widgets.controls import (
     Elided,
     button,
@@ -38,6 +39,7 @@ from gui.widgets.controls import (
     styled,
     with_menu,
 )
+from gui.widgets.zoomed import fix_width
 
 MOST_CHANGES_SHOWN = 20
 NAME_WIDTH, KIND_WIDTH = 42, 80
@@ -55,7 +57,7 @@ class ArmRow(EntryRow):
         super().__init__(model, index)
         self.picture = ArmPicture()
         self.kind_button = styled(described(QToolButton(), f"Kind of arm {index + 1}"), "muted")
-        with_menu(self.kind_button, self._offer_kinds).setFixedWidth(KIND_WIDTH)
+        fix_width(with_menu(self.kind_button, self._offer_kinds), KIND_WIDTH)
         self.line.insertWidget(0, self.picture)
         self.line.insertWidget(2, self.kind_button)
         self.line.insertStretch(3)
@@ -159,12 +161,13 @@ class ArmRow(EntryRow):
         text_width = self.fontMetrics().horizontalAdvance(self.name.edit.text() or name)
         is_full = bool(self.main or self.formulas or self._weighted)
         # A long name takes the room of the kind, which is in the form too.
-        crowded = is_full and text_width > NAME_WIDTH - NAME_PADDING
+        crowded = is_full and text_width > theme.scaled(NAME_WIDTH - NAME_PADDING)
         self.kind_button.setVisible(not crowded)
         if crowded:
-            self.name.setFixedWidth(NAME_WIDTH + self.line.spacing() + KIND_WIDTH)
+            width = NAME_WIDTH + self.line.spacing() + KIND_WIDTH
         else:
-            self.name.setFixedWidth(NAME_WIDTH if is_full else WIDTH_WITHOUT_A_FIELD)
+            width = NAME_WIDTH if is_full else WIDTH_WITHOUT_A_FIELD
+        self.name.setFixedWidth(theme.scaled(width))
 
     def show_arm(self, index: int, arm: Arm | None) -> None:
         """Show its picture and, on a line that has no field, its mean.

@@ -24,6 +24,7 @@ from gui.setup.paged_fields import PagedFields
 from gui.setup.rows import EntryRow
 from gui.widgets.controls import Elided, button, label, offer, row, show_text, tool, with_menu
 from gui.widgets.typed import TypedEdit
+from gui.widgets.zoomed import fix_width
 
 NAME_WIDTH = 104
 SHARE = Number(None, "How common the value is, beside the others", low=0)
@@ -55,7 +56,7 @@ class FeatureRow(EntryRow):
         self.picture = Thumbnail()
         self.summary = Elided("muted")
         self.refusal = label(role="problem", wrap=True)
-        self.name.setFixedWidth(NAME_WIDTH)
+        fix_width(self.name, NAME_WIDTH)
         self.line.insertWidget(0, self.picture)
         self.line.insertWidget(2, self.summary, 1)
         self.stack.insertWidget(1, self.refusal)

@@ -39,6 +39,7 @@ from gui.setup.policy_picker import PolicyPicker
 from gui.setup.policy_row import PolicyRow
 from gui.setup.rows import EntryList
 from gui.setup.table_form import TableForm
+from gui.theme import theme
 from gui.widgets.banner import Banner
 from gui.widgets.controls import (
     column,
@@ -50,6 +51,7 @@ from gui.widgets.controls import (
     styled,
     tool,
 )
+from gui.widgets.zoomed import keep_least_width
 
 TALLEST_NOTES = 200
 MEANS_MILLISECONDS = 100  # A number that changes more often cannot be read.
@@ -90,7 +92,9 @@ class Notes(QTextEdit):
         self.commit()
 
     def _fit(self) -> None:
-        self.setFixedHeight(min(round(self.document().size().height()) + 4, TALLEST_NOTES))
+        self.setFixedHeight(
+            min(round(self.document().size().height()) + 4, theme.scaled(TALLEST_NOTES))
+        )
 
 
 class DataFileRow(QFrame):
@@ -111,7 +115,7 @@ class DataFileRow(QFrame):
 class SetupPanel(QFrame):
     def __init__(self, model: Model, player: Player) -> None:
         super().__init__()
-        styled(self, "side").setMinimumWidth(318)
+        keep_least_width(styled(self, "side"), 318)
         # A click on any control here first takes the focus, and so enters what is half typed.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.model, self.player = model, player
@@ -158,6 +162,7 @@ class SetupPanel(QFrame):
         layout.setContentsMargins(0, 0, 1, 0)
         model.opened.connect(self._start_afresh)
         model.edited.connect(self.refresh)
+        theme.changed.connect(self.refresh)  # The rows' widths follow the text zoom.
         model.settled.connect(self._show_pictures)
         model.noted.connect(lambda text: self.notice.say(text, {"Undo": model.history.undo}))
         model.history.indexChanged.connect(self.notice.hide)

@@ -18,6 +18,7 @@ from gui.setup.policy_picker import show_help
 from gui.setup.rows import EntryRow
 from gui.theme import theme
 from gui.widgets.controls import label, show_text, tool
+from gui.widgets.zoomed import fix_width, keep_least_width
 
 NAME_WIDTH = 129
 NO_LIMIT = 10_000
@@ -31,10 +32,10 @@ class PolicyRow(EntryRow):
         self.enabled = FlagField(
             model, (*self.place, "enabled"), ENABLED, f"Run policy {index + 1}"
         )
-        self.enabled.setFixedWidth(22)
+        fix_width(self.enabled, 22)
         self.enabled.setContentsMargins(5, 0, 0, 0)
         self.lead_with(self.enabled)
-        self.name.setMinimumWidth(NAME_WIDTH)
+        keep_least_width(self.name, NAME_WIDTH)
         self.caveat = label(role="muted", wrap=True)
         self.caveat.setContentsMargins(28, 0, 0, 0)
         self.stack.insertWidget(1, self.caveat)
@@ -70,7 +71,7 @@ class PolicyRow(EntryRow):
 
     def refresh(self, name: str, problems: list[Problem]) -> None:
         super().refresh(name, problems)
-        self.name.setMaximumWidth(NAME_WIDTH if self.main else NO_LIMIT)
+        self.name.setMaximumWidth(theme.scaled(NAME_WIDTH) if self.main else NO_LIMIT)
         experiment = self.model.resolution.experiment
         running = self._running_policy()
         caveat = None

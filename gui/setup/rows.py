@@ -16,6 +16,7 @@ from gui.setup.fields import Complaints, Field, Form, TypedField, field_for
 from gui.theme import icon
 from gui.widgets.controls import Elided, column, discard, frame, label, row, styled, tool
 from gui.widgets.typeset import GREEK
+from gui.widgets.zoomed import fix_width
 
 PAGE = 12
 SYMBOLS = GREEK | {
@@ -44,10 +45,10 @@ class EntryRow(QFrame):
         self.name.enter = self.rename
         styled(self.name.edit, "quiet")
         self.unfold = tool("down", f"All settings of {self.noun} {index + 1}", self._toggle)
-        self.unfold.setFixedWidth(20)
+        fix_width(self.unfold, 20)
         self.complaints = Complaints(model)
         self.symbol = label(role="muted")
-        self.symbol.setFixedWidth(9)
+        fix_width(self.symbol, 9)
         self.line = row(self.name, self.symbol, self.unfold, spacing=2)
         self.stack = column(self.line, self.complaints, spacing=2)
         self.setLayout(self.stack)

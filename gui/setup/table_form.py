@@ -16,6 +16,7 @@ from gui.setup.fields import Field, FlagField, Form, TypedField
 from gui.theme import icon
 from gui.widgets.column_list import ColumnList
 from gui.widgets.controls import Select, column, described, frame, label, row, show_text, tool
+from gui.widgets.zoomed import fix_width
 
 NO_LABEL = "(none: columns are arms)"
 
@@ -37,7 +38,7 @@ class TableForm(Field):
         self.columns.chosen.connect(self._choose_features)
         self.columns.hide()
         self.unfold = tool("down", "Choose the table's features", self._toggle)
-        self.unfold.setFixedWidth(20)
+        fix_width(self.unfold, 20)
         self.file = TypedField(model, ("table", "file"), TABLE.fields["file"], FROM_TABLE.title)
         form = Form(model)
         form.add_row("Table", self.file)

@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
 )
 
 from gui.theme import icon
+from gui.widgets.zoomed import fix_icon_size
 
 W = TypeVar("W", bound=QWidget)
 Item = QWidget | QLayout | None
@@ -78,7 +79,7 @@ def button(
 def tool(picture: str, name: str, clicked: Callable[[], object] | None = None) -> QToolButton:
     made = described(QToolButton(), name)
     made.setIcon(icon(picture))
-    made.setIconSize(QSize(16, 16))
+    fix_icon_size(made, 16)
     if clicked:
         made.clicked.connect(lambda: clicked())
     return made
@@ -95,7 +96,7 @@ def action_button(action: QAction, *, with_text: bool = False) -> QToolButton:
     made = QToolButton()
     made.setDefaultAction(action)
     made.setAccessibleName(action.text().replace("&", ""))
-    made.setIconSize(QSize(18, 18))
+    fix_icon_size(made, 18)
     if with_text:
         made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return made
