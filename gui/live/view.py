@@ -17,6 +17,7 @@ from gui.live.player import FRAME_MILLISECONDS, Player
 from gui.live.stage import StageCard
 from gui.live.transport import Transport
 from gui.plots.card import ChartCard, share_time
+from gui.theme import theme
 from gui.widgets.banner import Banner
 from gui.widgets.controls import Select, column, frame, label, row
 from gui.widgets.legend import Legend
@@ -38,6 +39,7 @@ class LiveView(QFrame):
         self.notice = Banner(closable=False)
         self.stage = StageCard(player)
         self.inspector = Inspector(player, actions)
+        self.inspector_folded = False
         self.legend = Legend(lines=2, ink="text")
         self._make_plots()
         self._lay_out()
@@ -62,6 +64,7 @@ class LiveView(QFrame):
         self.transport.why.clicked.connect(self.refresh)
         self._sides.splitterMoved.connect(self.refresh)
         player.moved.connect(self.refresh)
+        theme.changed.connect(self.refresh)
         player.model.edited.connect(self._show_notice)
 
     def _make_plots(self) -> None:
@@ -98,6 +101,18 @@ class LiveView(QFrame):
         self._whole = column(self._sides, grow=self._sides)
         self.setLayout(self._whole)
 
+    @property
+    def _narrow(self) -> bool:
+        return self.width() < ROOMY_WIDTH * self.fontMetrics().height()
+
+    def toggle_inspector(self) -> None:
+        """In a narrow view it takes the place of the plots, as with the Why box."""
+        if self._narrow:
+            self.transport.why.toggle()
+        else:
+            self.inspector_folded = not self.inspector_folded
+        self.refresh()
+
     def copy_why(self) -> None:
         """The panel comes into sight first, since a hidden one is neither current nor laid out."""
         session, track = self.player.session, self.player.track
@@ -105,6 +120,7 @@ class LiveView(QFrame):
             return
         self.player.pause()
         self.transport.why.setChecked(True)
+        self.inspector_folded = False
         self.inspector.tabs.setCurrentWidget(self.inspector.why)
         self.refresh()
         picture = self.inspector.why.picture(f"{track.name}, round {session.cursor:,}")
@@ -162,8 +178,8 @@ class LiveView(QFrame):
 
     def _show_parts(self, has_track: bool) -> None:
         em = self.fontMetrics().height()
-        narrow, low = self.width() < ROOMY_WIDTH * em, self.height() < ROOMY_HEIGHT * em
-        explaining = not narrow or self.transport.why.isChecked()
+        narrow, low = self._narrow, self.height() < ROOMY_HEIGHT * em
+        explaining = self.transport.why.isChecked() if narrow else not self.inspector_folded
         plotting = not (narrow and explaining)
         holder = self._whole if narrow else self._centre
         if holder.indexOf(self.transport) < 0:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QMainWindow,
     QMenu,
     QProgressBar,
+    QSizePolicy,
     QStackedWidget,
     QTabBar,
     QWidget,
@@ -35,11 +36,11 @@ from gui.studies.runner import StudyRunner
 from gui.theme import CHOICES, drawing, theme
 from gui.widgets.banner import Banner
 from gui.widgets.controls import (
+    Elided,
     action_button,
     column,
     described,
     frame,
-    label,
     offer,
     row,
     styled,
@@ -48,11 +49,13 @@ from gui.widgets.controls import (
 )
 from gui.widgets.splitter import Splitter
 from gui.widgets.table import Table
+from gui.widgets.zoomed import fix_width
 from gui.window import actions
 from gui.window.keyboard import Keyboard
+from gui.window.text_zoom import TextZoom
 
 SIZE = QSize(1366, 768)
-HINT = "Press Space to play and → to step. Click a policy on the right to see why it chose its arm."
+HINT = "Press Space to play and → to step. Click a policy's name to see how it chose its arm."
 
 
 class MainWindow(QMainWindow):
@@ -96,6 +99,8 @@ class MainWindow(QMainWindow):
         split = Splitter("main", {self.setup: 318, main: 1048}, steady=self.setup)
         split.setHandleWidth(0)
         self.setCentralWidget(split)
+        self.setup_folded = False
+        self.text_zoom: TextZoom = TextZoom(self)
         self.keyboard = Keyboard(self, self._resting_place)
         self._add_toolbar()
         self._connect()
@@ -112,12 +117,22 @@ class MainWindow(QMainWindow):
         examples.setText("Examples")
         examples.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         left = frame(row(*buttons, None, examples, spacing=2))
-        left.setFixedWidth(304)
+        fix_width(left, 304)
         self.compiling_bar = described(QProgressBar(textVisible=False), "Compiling")
-        self.compiling_bar.setFixedWidth(120)
-        self.compiling = frame(row(label("Compiling, only this once", "muted"), self.compiling_bar))
+        self.compiling_bar.setFixedWidth(60)
+        words = Elided("muted")
+        words.show_text("Compiling, only this once")
+        words.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.compiling = frame(row(words, self.compiling_bar, grow=words))
         self.compiling.hide()
-        bar.addWidget(frame(row(left, self.views, None, self.compiling, spacing=14)))
+        layouts = ("fold_setup", "fold_why", "full_screen")
+        right = row(*(action_button(self.commands[key]) for key in layouts), spacing=2)
+        # Progress takes only spare room: a toolbar hides all of a widget that does not fit.
+        spare = frame(row(self.compiling))
+        spare.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        contents = frame(row(left, self.views, spare, right, spacing=14, grow=spare))
+        contents.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        bar.addWidget(contents)
 
     def _connect(self) -> None:
         self.views.currentChanged.connect(self._switch_view)
@@ -156,7 +171,29 @@ class MainWindow(QMainWindow):
     def leave_field(self) -> None:
         self.keyboard.rest()
 
+    def escape(self) -> None:
+        """Leave the field or, from none, leave full screen."""
+        if self.isFullScreen() and self._resting_place().hasFocus():
+            self.toggle_full_screen()
+        self.leave_field()
+
+    def toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def toggle_setup(self) -> None:
+        self.setup_folded = not self.setup_folded
+        self.text_zoom.allow_for_setup(shown=not self.setup_folded)
+        self._show_setup()
+
+    def enlarge_text(self) -> None:
+        if not self.text_zoom.enlarge():
+            self.hint.say(f"This screen has no room for text above {self.text_zoom.percent}%.")
+
     def reset_layout(self) -> None:
+        if self.setup_folded:
+            self.toggle_setup()
+        self.live.inspector_folded = False
+        self.live.refresh()
         self.showNormal()
         self.resize(SIZE.boundedTo(self.screen().availableSize()))
         for splitter in self.findChildren(Splitter):
@@ -220,9 +257,16 @@ class MainWindow(QMainWindow):
         self.player.pause()
         self.hint.hide()
         self.pages.setCurrentIndex(index)
-        self.setup.setVisible(self.pages.currentWidget() is not self.game)
+        self._show_setup()
         self._enable_playback()
         self.keyboard.rest_unless_tabbed_to(self.views)
+
+    def _show_setup(self) -> None:
+        """The game goes without it, as it would show which arm is best."""
+        playing = self.pages.currentWidget() is self.game
+        self.setup.setVisible(not (playing or self.setup_folded))
+        self.commands["fold_setup"].setEnabled(not playing)
+        self.commands["fold_why"].setEnabled(self.pages.currentWidget() is self.live)
 
     def _resting_place(self) -> QWidget:
         """Where the focus is when no control has it. The game needs it for its number keys."""

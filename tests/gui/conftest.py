@@ -122,6 +122,7 @@ def launch(qtbot, answers, tmp_path, monkeypatch):
         each.window.close()
         each.window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    theme.set_zoom(1)
 
 
 @pytest.fixture

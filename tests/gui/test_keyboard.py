@@ -80,6 +80,8 @@ def test_the_keys_play_after_a_click_on_any_control(launch, monkeypatch):
     user = small(launch)
     window, clicked = user.window, []
     source, tabs = window.model.source, window.live.inspector.tabs
+    folds = [user.find("Fold or Unfold the Set-up"), user.find("Fold or Unfold Why")]
+    folds.append(user.find("Full Screen"))
     user.click("All settings of arm 1")
     for panel in range(tabs.count()):
         for control in controls_in(window):
@@ -93,6 +95,8 @@ def test_the_keys_play_after_a_click_on_any_control(launch, monkeypatch):
             # The worst start: in a field that would take all the keys.
             window.setup.title.edit.setFocus()
             click_and_come_back(user, control)
+            if control in folds:
+                click_and_come_back(user, control)
             if window.model.document != source.document:
                 window.model.show(source)
             assert_keys_play(user, after=name)

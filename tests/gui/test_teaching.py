@@ -1,0 +1,94 @@
+"""Text zoom, full screen, folding panels, and the smallest window."""
+
+import pytest
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea, QTabBar, QWidget
+
+from gui.shell.preferences import preferences
+from gui.theme import theme
+from gui.widgets.controls import Elided
+from tests.helpers import document
+
+Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
+
+
+def test_text_zoom_by_its_keys_is_remembered(launch):
+    user = launch(document())
+    usual, side = user.window.live.inspector.title.font().pointSizeF(), user.window.setup.width()
+    for key in (Key.Key_Plus, Key.Key_Equal, Key.Key_Plus, Key.Key_Minus):
+        user.press(key, CONTROL)
+    assert user.window.live.inspector.title.font().pointSizeF() == pytest.approx(1.25 * usual)
+    assert user.window.setup.width() == pytest.approx(1.25 * side, abs=1)
+    theme.set_zoom(1)
+    second = launch(document())
+    assert theme.zoom == 1.25
+    second.press(Key.Key_0, CONTROL)
+    assert theme.zoom == 1
+
+
+def test_text_stops_growing_where_the_window_would_outgrow_the_screen(launch):
+    launch(document())
+    preferences().setValue("text_zoom", 250)
+    user = launch(document())
+    assert theme.zoom == 1.4  # 768 / 540 is 1.42.
+    user.do("larger")
+    assert "140%" in user.window.hint.message.text()
+    assert user.window.size() == QSize(1366, 768)
+
+
+def test_full_screen_is_left_by_its_key_or_by_escape_outside_a_field(user, window):
+    user.press(Key.Key_F11)
+    assert window.isFullScreen()
+    user.press(Key.Key_F11)
+    assert not window.isFullScreen()
+    user.click("Full Screen")
+    user.click("Seed")
+    user.press(Key.Key_Escape)
+    assert window.isFullScreen()
+    user.press(Key.Key_Escape)
+    assert not window.isFullScreen()
+
+
+def test_folded_panels_give_their_room_to_the_stage(user, window):
+    user.click("Fold or Unfold the Set-up")
+    user.click("Fold or Unfold Why")
+    user.do("game")
+    user.do("live")
+    assert window.live.stage.width() > window.width() - 20
+    user.do("reset_layout")
+    window.resize(1366, 768)
+    user.settle()
+    assert window.setup.isVisible()
+    assert window.live.inspector.isVisible()
+
+
+def clipped(window):
+    """The labels, buttons and tabs that have less room than they need, or stick out."""
+    found = []
+    for widget in window.findChildren(QWidget):
+        if not (isinstance(widget, QLabel | QAbstractButton | QTabBar) and widget.isVisible()):
+            continue
+        shown = widget.visibleRegion().boundingRect()
+        scrolls = any(area.isAncestorOf(widget) for area in window.findChildren(QScrollArea))
+        place = QRect(widget.mapTo(window, QPoint()), widget.size())
+        cut = not scrolls and not (window.rect().contains(place) and shown == widget.rect())
+        if isinstance(widget, QLabel) and widget.wordWrap():
+            cut |= widget.heightForWidth(widget.width()) > widget.height()
+        elif isinstance(widget, QLabel | QTabBar) and not isinstance(widget, Elided):
+            cut |= widget.sizeHint().width() > widget.width() + 1
+        if cut and not widget.size().isEmpty():
+            found.append(widget.accessibleName() or widget.text())
+    return found
+
+
+@pytest.mark.parametrize(("size", "steps"), [(QSize(960, 540), 0), (QSize(1366, 768), 3)])
+def test_no_view_is_clipped_in_the_least_room_for_its_text(user, window, size, steps):
+    user.type("Runs", 4)
+    window.resize(size)
+    for _ in range(steps):
+        user.do("larger")
+    user.do("step_10")
+    for view in ("live", "compare", "sweep", "plan", "game"):
+        user.do(view)
+        user.settle()
+        assert (view, window.size(), clipped(window)) == (view, size, [])
