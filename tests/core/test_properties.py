@@ -145,7 +145,7 @@ def places(value, place=()):
 
 def damaged_documents():
     assert Source(WHOLE).experiment().branches
-    return [editing._assigned(WHOLE, place, junk) for place in places(WHOLE) for junk in JUNK]
+    return [editing.assigned(WHOLE, place, junk) for place in places(WHOLE) for junk in JUNK]
 
 
 def test_any_damaged_value_gets_a_message_or_still_works():
