@@ -12,8 +12,13 @@ from core.experiment import editing
 from core.experiment.files import Source, moved
 from core.experiment.model import Document, Experiment
 from core.experiment.resolve import Resolution, resolve
+from core.experiment.schema import REWARD_SOURCES, hides_truth
 from core.studies import loading
 from gui.background import Background
+
+# The sections whose problems may quote the truth.
+TELLING = {("features",), *((source.key,) for source in REWARD_SOURCES)}
+HIDDEN_PROBLEM = Problem((), "The hidden arms do not fit this set-up. Undo, or Reveal to see why")
 
 
 class Edit(QUndoCommand):
@@ -68,6 +73,7 @@ class Model(QObject):
         self.loader.failed.connect(self.failed)
         self._progress: list[tuple[int, int]] = []
         self._table_stamp: object = None
+        self._revealed = False
 
     @property
     def document(self) -> Document:
@@ -76,10 +82,29 @@ class Model(QObject):
     @property
     def problems(self) -> list[Problem]:
         failures = self.rule_failures.items()
-        return [
+        problems = [
             *self.resolution.problems,
             *(Problem(("policies", i), text) for i, text in failures),
         ]
+        if self.truth_hidden and any(each.place[:1] in TELLING for each in problems):
+            return [HIDDEN_PROBLEM, *(each for each in problems if each.place[:1] not in TELLING)]
+        return problems
+
+    @property
+    def truth_hidden(self) -> bool:
+        return hides_truth(self.document) and not self._revealed
+
+    def hide_truth(self) -> None:
+        self._revealed = False
+        if hides_truth(self.document):
+            self.show(self.source)
+        else:
+            self.edit("Hide the truth", self.document | {"hide_truth": True})
+
+    def reveal(self) -> None:
+        """This is no edit, so the file is still homework when it is next opened."""
+        self._revealed = True
+        self.show(self.source)
 
     @property
     def table_is_stale(self) -> bool:
@@ -90,6 +115,7 @@ class Model(QObject):
         self.history.clear()
         self.history.setClean()  # Clearing an empty history leaves it marked as unsaved.
         self.source, self.experiment = source, None
+        self._revealed = False
         self.opened.emit()
         self.show(source)
 

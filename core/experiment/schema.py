@@ -174,6 +174,8 @@ PLAN: dict[str, Parameter] = {
 SETTINGS: dict[str, Parameter] = {
     "title": Text("", "What the experiment is called"),
     "notes": Text("", "What to look for", longest=20_000),
+    "hide_truth": Flag(False, "Whether the window hides the arms and regret until Reveal"),
+    "task": Text("", "What to do while the truth is hidden", longest=20_000),
     "rounds": Whole(1000, "The pulls in one run", low=1, high=limits.ROUNDS),
     "runs": Whole(100, "How often Compare repeats the experiment", low=1, high=limits.RUNS),
     "seed": Whole(1, "Fixes the luck of every run", low=0, high=limits.SEED),
@@ -195,3 +197,8 @@ DOCUMENT = Shape(
         "plan": Shape(PLAN),
     }
 )
+
+
+def hides_truth(document: Document) -> bool:
+    """A mistaken value, such as "yes", hides it too: what has been shown cannot be taken back."""
+    return document.get("hide_truth", False) is not False

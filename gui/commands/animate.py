@@ -22,8 +22,10 @@ def command(
     policy_files: PolicyFiles = None,
 ) -> None:
     """Save a stretch of run 1, as the stage shows it, as an animated GIF."""
+    from core.basics.problems import InputError
     from core.basics.storage import check_writable
     from core.cli.terminal import compiling_progress, progress
+    from core.experiment.schema import hides_truth
     from core.live.film import shots
     from core.live.session import Session
     from core.studies import loading
@@ -31,7 +33,10 @@ def command(
 
     source = open_source(file, policy_files)
     experiment = source.experiment()
+    hidden = hides_truth(source.document)
     chosen = experiment.policy(policy) if policy else experiment.policies[0]
+    if hidden and chosen.kind.sees_truth:
+        raise InputError(f"{chosen.name} would give the hidden truth away. Choose another --policy")
     wanted = shots(first, last or experiment.world.rounds, experiment.world.rounds)
     width, height = read_size(size)
     check_writable([out], source.inputs())
@@ -42,7 +47,7 @@ def command(
 
     with compiling_progress() as compiling:
         loading.load(experiment.world, experiment.policies, compiling)
-    session = Session(experiment)
+    session = Session(experiment, show_truth=not hidden)
     if chosen.entry in session.failures:
         raise session.failures[chosen.entry]
     track = next(track for track in session.tracks if track.policy.entry == chosen.entry)

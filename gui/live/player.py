@@ -44,7 +44,7 @@ class Player(QObject):
         self.playing = False
         self.round_by_round = False  # Whether the latest move was Play or a step, not a jump.
         self.animated = bool(preferences().value("animated", True, bool))
-        self.show_truth = True
+        self._truth_wanted = True
         self.refusal = ""
         self.breakpoints: Sequence[Breakpoint] = ()
         self._chosen = Identity(0)
@@ -62,6 +62,10 @@ class Player(QObject):
         return bool(
             self.session and self.session.tracks and self.model.experiment and not self.refusal
         )
+
+    @property
+    def show_truth(self) -> bool:
+        return self._truth_wanted and not self.model.truth_hidden
 
     @property
     def active(self) -> bool:
@@ -111,7 +115,7 @@ class Player(QObject):
         self._rebuild()
 
     def set_truth_shown(self, shown: bool) -> None:
-        self.show_truth = shown
+        self._truth_wanted = shown
         self._rebuild()
 
     def set_animated(self, animated: bool) -> None:
@@ -224,6 +228,8 @@ class Player(QObject):
         """After an edit, the new run plays up to where the old one stood."""
         old, experiment = self.session, self.model.experiment
         self.refusal = ""
+        if old and old.show_truth and not self.show_truth:
+            self.session = None  # It must not stay on show, even if no other can be made.
         try:
             if experiment:
                 self.session = Session(experiment, self.run, old, show_truth=self.show_truth)

@@ -118,7 +118,8 @@ class WhatIfPanel(QFrame):
             k: p for k, p in parameters_of(track.policy.kind).items() if not p.fixed
         }
         self.parameter.set_options(list(self._parameters))
-        arms = world.arms if world.has_parameters else ()
+        # Trying values until a branch matches its original would find an arm's own.
+        arms = world.arms if world.has_parameters and not self.model.truth_hidden else ()
         self._arm_parameters = [
             (i, key) for i, arm in enumerate(arms) for key in parameters_of(arm.kind)
         ]
@@ -177,7 +178,8 @@ class WhatIfPanel(QFrame):
         }
         document = editing.insert(self.model.document, "branches", [branch])
         resolution = resolve(document, self.model.source.folder)
-        problems = [each for each in resolution.problems if each not in self.model.problems]
+        known = self.model.resolution.problems
+        problems = [each for each in resolution.problems if each not in known]
         show_text(self.problem, "\n".join(str(Problem(p.place[2:], p.cause)) for p in problems))
         if not problems:
             self.model.edit("Branch", document)

@@ -21,6 +21,7 @@ from core.experiment.schema import (
     REWARD_SOURCES,
     SETTINGS,
     RewardSource,
+    hides_truth,
     reward_source,
 )
 from core.policies import Policy
@@ -39,11 +40,13 @@ from gui.setup.policy_picker import PolicyPicker
 from gui.setup.policy_row import PolicyRow
 from gui.setup.rows import EntryList
 from gui.setup.table_form import TableForm
+from gui.shell.homework import Curtain
 from gui.theme import theme
 from gui.widgets.banner import Banner
 from gui.widgets.controls import (
     column,
     described,
+    frame,
     label,
     quiet_button,
     row,
@@ -61,16 +64,17 @@ SETTING_WIDTHS = {"rounds": 7, "runs": 6, "seed": 4, "batch": 4, "delay": 4}  # 
 class Notes(QTextEdit):
     """Reads as plain text, and is edited in place."""
 
-    def __init__(self, model: Model) -> None:
-        super().__init__(placeholderText="Notes", tabChangesFocus=True, acceptRichText=False)
-        described(styled(self, "quiet"), "Notes", "What to look for in this experiment")
+    def __init__(self, model: Model, key: str, tip: str) -> None:
+        super().__init__(placeholderText=key.title(), tabChangesFocus=True, acceptRichText=False)
+        described(styled(self, "quiet"), key.title(), tip)
+        self.key = key
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.model = model
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
         self.textChanged.connect(self._note_typing)
 
     def refresh(self) -> None:
-        text = str(self.model.value(("notes",)) or "")
+        text = str(self.model.value((self.key,)) or "")
         if text != self.toPlainText() and not self.document().isModified():
             with QSignalBlocker(self):  # This is not typing.
                 self.setPlainText(text)
@@ -78,14 +82,14 @@ class Notes(QTextEdit):
     def _note_typing(self) -> None:
         """Notes become an edit when the focus leaves, which may be too late for a crash."""
         text = self.toPlainText()
-        changed = text != (self.model.value(("notes",)) or "")
-        self.model.note_typing({"notes": text} if changed else {})
+        changed = text != (self.model.value((self.key,)) or "")
+        self.model.note_typing({self.key: text} if changed else {})
 
     def commit(self) -> None:
         self.model.note_typing({})
         if self.document().isModified():
             self.document().setModified(False)
-            self.model.assign(("notes",), self.toPlainText() or None)
+            self.model.assign((self.key,), self.toPlainText() or None)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
@@ -121,7 +125,9 @@ class SetupPanel(QFrame):
         self.model, self.player = model, player
         self.title = TypedField(model, ("title",), SETTINGS["title"], "Title")
         styled(self.title.edit, "headline").setPlaceholderText("Untitled")
-        self.notes = Notes(model)
+        self.notes = Notes(model, "notes", "What to look for in this experiment")
+        self.task = Notes(model, "task", SETTINGS["task"].help)
+        self.curtain = Curtain(model, "What the arms pay is for you to find out.", "inset")
         self.add_arm_button = tool("add", "Add an arm", self.add_arm)
         self.many_button = tool("many", "Make many arms", self.make_many_arms)
         self.features = EntryList(
@@ -153,8 +159,9 @@ class SetupPanel(QFrame):
             grid.addWidget(field, 1, index)
             grid.setColumnStretch(index, SETTING_WIDTHS[key])
 
-        heading = column(self.title, self.notes, spacing=0)
-        rewards = column(self.features, self.arms, *self.data_files, self.table)
+        heading = column(self.title, self.task, self.notes, spacing=0)
+        self.rewards = frame(column(self.features, self.arms, *self.data_files, self.table))
+        rewards = column(self.curtain, self.rewards)
         self.body = scrolling(column(heading, rewards, self.policies, None, spacing=8, margin=8))
         footer = column(self.notice, self.complaints, grid, margin=10)
         layout = column(self.body, footer, spacing=0, grow=self.body)
@@ -196,7 +203,13 @@ class SetupPanel(QFrame):
 
     def refresh(self) -> None:
         document, experiment = self.model.document, self.model.resolution.experiment
+        hidden = self.model.truth_hidden
+        self.curtain.setVisible(hidden)
+        self.rewards.setVisible(not hidden)
+        self.notes.setVisible(not hidden)
+        self.task.setVisible(hides_truth(document))
         self.notes.refresh()
+        self.task.refresh()
         for field in (self.title, *self.settings.values()):
             field.refresh()
         for data_file in self.data_files:

@@ -75,7 +75,9 @@ class PolicyRow(EntryRow):
         experiment = self.model.resolution.experiment
         running = self._running_policy()
         caveat = None
-        if experiment and running:
+        if running and self.model.truth_hidden:  # A caveat may quote the arms' means.
+            caveat = "It sits out until Reveal." if running.kind.sees_truth else None
+        elif experiment and running:
             caveat = running.kind.caveat(experiment.world, running.values)
         show_text(self.caveat, caveat or "")
         self._show_automatic_values(running)

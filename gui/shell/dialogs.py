@@ -108,6 +108,11 @@ def ask_to_overwrite(parent: QWidget, name: str) -> Answer:
     return _ask(parent, "The file has changed", question, answers, Answer.No)
 
 
+def ask_to_reveal(parent: QWidget) -> Answer:
+    question = "Show what the arms truly pay? That gives the answer away."
+    return _ask(parent, "Reveal the truth", question, Answer.Yes | Answer.No, Answer.No)
+
+
 def _ask(parent: QWidget, title: str, question: str, answers: Answer, default: Answer) -> Answer:
     box = QMessageBox(QMessageBox.Icon.Question, title, question, answers, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from core.output.tables import Grid
+from gui.shell.homework import offer_homework
 from gui.theme import icon
 from gui.widgets.controls import refilled
 
@@ -65,6 +66,8 @@ MENUS = {
                 parted=True),
         Command("policy_file", "Add Policy &File…", lambda w: w.policy_files.ask_to_add()),
         Command("new_policy_file", "&New Policy File…", lambda w: w.policy_files.make_new()),
+        Command("homework", "&Homework", fills=lambda w, menu: offer_homework(w, w.model, menu),
+                parted=True),
     ],
     "&Simulation": [
         Command("play", "&Play or Pause", lambda w: w.player.toggle(), "Space", "play", "Play"),
@@ -115,6 +118,7 @@ MENUS = {
 # fmt: on
 COMMANDS = [command for commands in MENUS.values() for command in commands]
 PLAYBACK = MENUS["&Simulation"]
+NEED_THE_TRUTH = ("advice", "export", "add_arm", "many_arms")
 
 
 def make_actions(window: MainWindow) -> dict[str, QAction]:

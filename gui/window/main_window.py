@@ -28,11 +28,13 @@ from gui.model import Model
 from gui.setup.panel import SetupPanel
 from gui.shell import dialogs
 from gui.shell.files import Files
+from gui.shell.homework import Curtain
 from gui.shell.policy_files import PolicyFiles
 from gui.shell.preferences import preferences
 from gui.shell.recovery import Recovery
 from gui.shell.table_watch import TableWatch
 from gui.studies.runner import StudyRunner
+from gui.studies.view import StudyView
 from gui.theme import CHOICES, drawing, theme
 from gui.widgets.banner import Banner
 from gui.widgets.controls import (
@@ -56,6 +58,7 @@ from gui.window.text_zoom import TextZoom
 
 SIZE = QSize(1366, 768)
 HINT = "Press Space to play and → to step. Click a policy's name to see how it chose its arm."
+STUDIES_WAIT = "Compare, Sweep and Plan would give it away. Use Live, or Play yourself."
 
 
 class MainWindow(QMainWindow):
@@ -93,6 +96,8 @@ class MainWindow(QMainWindow):
         for title, page in pages.items():
             self.views.addTab(title)
             self.pages.addWidget(page)
+        self.curtain = Curtain(self.model, STUDIES_WAIT, "card")
+        self.pages.addWidget(self.curtain)
         layout = column(self.recovery.banner, self.banner, self.hint, self.pages, grow=self.pages)
         main = frame(layout)
         layout.setContentsMargins(8, 8, 8, 8)
@@ -148,6 +153,7 @@ class MainWindow(QMainWindow):
             self.model.history.cleanChanged,
         ):
             signal.connect(self._show_document_state)
+        self.model.edited.connect(self._guard_truth)
         self.player.rebuilt.connect(self._enable_playback)
 
     @property
@@ -253,13 +259,26 @@ class MainWindow(QMainWindow):
         self.recovery.close()
         self.model.history.blockSignals(True)
 
-    def _switch_view(self, index: int) -> None:
+    def _switch_view(self) -> None:
         self.player.pause()
         self.hint.hide()
-        self.pages.setCurrentIndex(index)
+        self._show_page()
         self._show_setup()
         self._enable_playback()
         self.keyboard.rest_unless_tabbed_to(self.views)
+
+    def _show_page(self) -> None:
+        index = self.views.currentIndex()
+        if self.model.truth_hidden and isinstance(self.pages.widget(index), StudyView):
+            self.pages.setCurrentWidget(self.curtain)
+        else:
+            self.pages.setCurrentIndex(index)
+
+    def _guard_truth(self) -> None:
+        self._show_page()
+        self._show_setup()
+        for key in actions.NEED_THE_TRUTH:
+            self.commands[key].setEnabled(not self.model.truth_hidden)
 
     def _show_setup(self) -> None:
         """The game goes without it, as it would show which arm is best."""
