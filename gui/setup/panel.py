@@ -59,6 +59,10 @@ from gui.widgets.zoomed import keep_least_width
 TALLEST_NOTES = 200
 MEANS_MILLISECONDS = 100  # A number that changes more often cannot be read.
 SETTING_WIDTHS = {"rounds": 7, "runs": 6, "seed": 4, "batch": 4, "delay": 4}  # In proportion.
+ABOUT_PLAN = (
+    "Plan asks whether a bandit would serve your traffic better than an A/B test. "
+    "It tries four designs of its own on these arms, and uses none of your policies."
+)
 
 
 class Notes(QTextEdit):
@@ -149,13 +153,16 @@ class SetupPanel(QFrame):
         self.policies = EntryList(
             model, "Policies", PolicyRow, tool("add", "Add a policy", self.pick_policy)
         )
+        self.about_plan = label(ABOUT_PLAN, "inset", wrap=True)
+        self.about_plan.hide()
         self.complaints = Complaints(model)
 
         self.settings = {key: _setting_field(model, key) for key in SETTING_WIDTHS}
-        grid = QGridLayout()
+        self._captions = {key: label(key.title(), "muted") for key in self.settings}
+        self._grid = grid = QGridLayout()
         grid.setVerticalSpacing(1)
         for index, (key, field) in enumerate(self.settings.items()):
-            grid.addWidget(label(key.title(), "muted"), 0, index)
+            grid.addWidget(self._captions[key], 0, index)
             grid.addWidget(field, 1, index)
             grid.setColumnStretch(index, SETTING_WIDTHS[key])
 
@@ -163,7 +170,7 @@ class SetupPanel(QFrame):
         self.rewards = frame(column(self.features, self.arms, *self.data_files, self.table))
         rewards = column(self.curtain, self.rewards)
         self.body = scrolling(column(heading, rewards, self.policies, None, spacing=8, margin=8))
-        footer = column(self.notice, self.complaints, grid, margin=10)
+        footer = column(self.about_plan, self.notice, self.complaints, grid, margin=10)
         layout = column(self.body, footer, spacing=0, grow=self.body)
         self.setLayout(layout)
         layout.setContentsMargins(0, 0, 1, 0)
@@ -174,6 +181,16 @@ class SetupPanel(QFrame):
         model.noted.connect(lambda text: self.notice.say(text, {"Undo": model.history.undo}))
         model.history.indexChanged.connect(self.notice.hide)
         player.moved.connect(self._note_move)
+
+    def show_for_plan(self, planning: bool) -> None:
+        """Of all that is here, a plan uses only the arms and the seed."""
+        self.about_plan.setVisible(planning)
+        self.policies.setVisible(not planning)
+        for index, (key, field) in enumerate(self.settings.items()):
+            used = key == "seed" or not planning
+            field.setVisible(used)
+            self._captions[key].setVisible(used)
+            self._grid.setColumnStretch(index, SETTING_WIDTHS[key] if used else 0)
 
     def add_arm(self) -> None:
         """Add one of the same kind as the last."""

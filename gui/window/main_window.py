@@ -284,6 +284,7 @@ class MainWindow(QMainWindow):
         """The game goes without it, as it would show which arm is best."""
         playing = self.pages.currentWidget() is self.game
         self.setup.setVisible(not (playing or self.setup_folded))
+        self.setup.show_for_plan(self.pages.currentWidget() is self.plan)
         self.commands["fold_setup"].setEnabled(not playing)
         self.commands["fold_why"].setEnabled(self.pages.currentWidget() is self.live)
 

@@ -322,3 +322,20 @@ def test_edits_made_in_an_editor_are_not_overwritten_unasked(launch, answers, tm
     answers.append(Answer.Yes)
     user.do("save")
     assert open_experiment(ours).document == open_experiment(path).document
+
+
+def test_plan_shows_only_what_it_uses_and_says_why_amounts_will_not_do(launch):
+    amounts = [{"kind": "gaussian", "mean": mean} for mean in (20, 24)]
+    user = launch(document() | {"arms": amounts})
+    setup, plan = user.window.setup, user.window.plan
+    user.do("plan")
+    assert setup.about_plan.isVisible()
+    assert not setup.policies.isVisible()
+    assert [key for key, field in setup.settings.items() if field.isVisible()] == ["seed"]
+    assert plan.problem.isVisible()
+    assert "needs conversion rates" in plan.problem.text()
+    user.type("Conversion rates", "3%, 4%")
+    assert not plan.problem.isVisible()
+    user.do("live")
+    assert setup.policies.isVisible()
+    assert not setup.about_plan.isVisible()
