@@ -53,6 +53,14 @@ class User:
         if wait:
             self.settle()
 
+    def tab_to(self, target):
+        control = self._widget(target)
+        for _ in range(200):
+            self.press(Qt.Key.Key_Tab, wait=False)
+            if control.hasFocus():
+                return
+        raise AssertionError("Tab never reaches it")
+
     def select(self, target, text):
         select = self._widget(target)
         index = select.findText(text)

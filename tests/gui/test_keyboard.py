@@ -134,20 +134,12 @@ def test_enter_ends_the_typing_of_a_name(user, window, qtbot):
     assert_keys_play(user)
 
 
-def tab_to(user, control):
-    for _ in range(200):
-        user.press(Key.Key_Tab, wait=False)
-        if control.hasFocus():
-            return
-    raise AssertionError("Tab never reaches it")
-
-
 def test_a_control_reached_by_tab_has_the_keys_until_it_is_clicked(user, window):
     transport = window.live.transport
-    tab_to(user, transport.animated)
+    user.tab_to(transport.animated)
     user.press(Key.Key_Space)
     assert not window.player.animated
-    tab_to(user, transport.speed)
+    user.tab_to(transport.speed)
     user.press(Key.Key_Right)
     assert (window.player.speed, window.player.session.cursor) == (0.5, 0)
     user.click(transport.speed)
@@ -155,7 +147,7 @@ def test_a_control_reached_by_tab_has_the_keys_until_it_is_clicked(user, window)
 
 
 def test_the_arrows_walk_through_the_views_once_tabbed_to(user, window):
-    tab_to(user, window.views)
+    user.tab_to(window.views)
     user.press(Key.Key_Left)
     user.do("game")
     assert window.views.hasFocus()

@@ -51,7 +51,7 @@ def test_space_plays_and_pauses(user, window, qtbot):
 
 
 def test_a_control_reached_by_tab_keeps_its_keys(user, window):
-    user.find("p of arm 1 slider").setFocus(Qt.FocusReason.TabFocusReason)
+    user.tab_to("p of arm 1 slider")
     user.press(Qt.Key.Key_Right)
     assert (window.model.value(("arms", 0, "p")), window.player.session.cursor) == (0.31, 0)
     user.press(Qt.Key.Key_Escape)
