@@ -92,7 +92,7 @@ class Theme(QObject):
         return round(pixels * self.zoom)
 
     def _restyle(self) -> None:
-        sizes = {f"size{pixels}": f"{self.scaled(pixels)}px" for pixels in (13, 15, 16)}
+        sizes = {f"size{pixels}": f"{self.scaled(pixels)}px" for pixels in (8, 13, 14, 15, 16, 18)}
         sheet = Template((RESOURCES / "themes/style.qss").read_text("utf-8"))
         _application().setStyleSheet(sheet.substitute(asdict(self.palette) | sizes))
         self.changed.emit()

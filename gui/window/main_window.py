@@ -103,6 +103,7 @@ class MainWindow(QMainWindow):
         layout.setContentsMargins(8, 8, 8, 8)
         split = Splitter("main", {self.setup: 318, main: 1048}, steady=self.setup)
         split.setHandleWidth(0)
+        theme.changed.connect(split.reset)  # So the set-up narrows again as the text shrinks.
         self.setCentralWidget(split)
         self.setup_folded = False
         self.text_zoom: TextZoom = TextZoom(self)

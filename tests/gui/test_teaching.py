@@ -23,7 +23,7 @@ def test_text_zoom_by_its_keys_is_remembered(launch):
     second = launch(document())
     assert theme.zoom == 1.25
     second.press(Key.Key_0, CONTROL)
-    assert theme.zoom == 1
+    assert (theme.zoom, second.window.setup.width()) == (1, side)
 
 
 def test_text_stops_growing_where_the_window_would_outgrow_the_screen(launch):
