@@ -213,7 +213,9 @@ class Elided(QLabel):
         styled(self, role).setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def show_text(self, text: str) -> None:
-        self.full_text = text
+        if text != self.full_text:
+            self.full_text = text
+            self.updateGeometry()  # Qt would not notice if both are elided to nothing.
         self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width()))
         self.setToolTip(plain_tip(text) if self.text() != text else "")
 
