@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea, QTabBar, QWidget
 
+from core.experiment.files import open_example
 from gui.shell.preferences import preferences
 from gui.theme import theme
 from gui.widgets.controls import Elided
@@ -27,7 +28,6 @@ def test_text_zoom_by_its_keys_is_remembered(launch):
 
 
 def test_text_stops_growing_where_the_window_would_outgrow_the_screen(launch):
-    launch(document())
     preferences().setValue("text_zoom", 250)
     user = launch(document())
     assert theme.zoom == 1.4  # 768 / 540 is 1.42.
@@ -64,12 +64,12 @@ def test_folded_panels_give_their_room_to_the_stage(user, window):
 
 def clipped(window):
     """The labels, buttons and tabs that have less room than they need, or stick out."""
-    found = []
+    found, areas = [], window.findChildren(QScrollArea)
     for widget in window.findChildren(QWidget):
         if not (isinstance(widget, QLabel | QAbstractButton | QTabBar) and widget.isVisible()):
             continue
         shown = widget.visibleRegion().boundingRect()
-        scrolls = any(area.isAncestorOf(widget) for area in window.findChildren(QScrollArea))
+        scrolls = any(area.isAncestorOf(widget) for area in areas)
         place = QRect(widget.mapTo(window, QPoint()), widget.size())
         cut = not scrolls and not (window.rect().contains(place) and shown == widget.rect())
         if isinstance(widget, QLabel) and widget.wordWrap():
@@ -81,12 +81,13 @@ def clipped(window):
     return found
 
 
-@pytest.mark.parametrize(("size", "steps"), [(QSize(960, 540), 0), (QSize(1366, 768), 3)])
-def test_no_view_is_clipped_in_the_least_room_for_its_text(user, window, size, steps):
-    user.type("Runs", 4)
+@pytest.mark.parametrize(("size", "percent"), [(QSize(960, 540), 100), (QSize(1366, 768), 140)])
+def test_no_view_is_clipped_in_the_least_room_for_its_text(launch, size, percent):
+    preferences().setValue("text_zoom", percent)
+    user = launch(open_example("five-slots").overridden(runs=4, rounds=100, plan={"runs": 100}))
+    window = user.window
     window.resize(size)
-    for _ in range(steps):
-        user.do("larger")
+    assert theme.zoom == percent / 100
     user.do("step_10")
     for view in ("live", "compare", "sweep", "plan", "game"):
         user.do(view)
