@@ -30,6 +30,7 @@ class Task(IntEnum):
     PLAY = 3
     PEEK = 4
     RECOMMEND = 5
+    OBSERVE = 6
 
 
 class Loop(Scene):
@@ -71,6 +72,8 @@ class Loop(Scene):
                 loop.survey(played)
             elif task == Task.DRAW:
                 loop.draw_parameters()
+            elif task == Task.OBSERVE:
+                loop.observe(until)
             else:
                 loop.ask(Phase.BEGIN if task == Task.BEGIN else Phase.RECOMMEND)
             return played

@@ -62,20 +62,12 @@ class State:
 
 @dataclass(frozen=True)
 class Choosing:
-    """A policy as it chooses, with its terms [term, arm] and the true means of that round."""
+    """A policy as it chooses, with its terms [term, arm] and how the arms stand in that round."""
 
     policy: Policy
     terms: Floats
     truth: Floats
-
-
-@dataclass(frozen=True)
-class Probe:
-    """For each of some visitors: the arm chosen, the terms [term, arm] and the true means."""
-
-    arms: NDArray[np.int64]
-    terms: Floats
-    truth: Floats
+    parameters: Floats  # [arm, slot]
 
 
 def kernels_for(world: World, policies: Iterable[Contender]) -> list[type[kernels.Kernel]]:
@@ -224,30 +216,17 @@ class Simulation:
             self._choose_for(context)
             memory = self._rule_view.memory.copy()
             policy = self.policy.kind(dict(self._given), memory, len(self.world.arms))
-            truth = self.books.true_means.copy()
+            truth, parameters = self.books.true_means.copy(), self.books.parameters.copy()
         policy.round = self.played + 1
         policy.t = float(self._history_pulls.sum() + self.world.known_after(self.played))
-        return Choosing(policy, self._terms.copy(), truth)
+        return Choosing(policy, self._terms.copy(), truth, parameters)
 
-    def probe(self, contexts: Floats) -> Probe:
-        """What a single run would do in the next round, for each of those visitors."""
-        count = len(contexts)
-        probe = Probe(
-            np.empty(count, np.int64),
-            np.empty((count, *self._terms.shape)),
-            np.empty((count, len(self.world.arms))),
-        )
-        arm, truth = self.books.cells("arm"), self.books.true_means
-        with self._trying():
-            start = self.save()
-            for index, context in enumerate(contexts):
-                self.memory[:] = start.memory
-                self._rule_view.restore_objects(start.objects)
-                self._choose_for(context)
-                probe.arms[index] = arm[0]
-                probe.terms[index] = self._terms
-                probe.truth[index] = truth
-        return probe
+    def visitor(self, round: int) -> Floats:
+        """A single run's context in any round. It is luck, so nothing need be played."""
+        kept = self.books.context.copy()
+        self._call_loop(Task.OBSERVE, round)
+        found, self.books.context = self.books.context.copy(), kept
+        return found
 
     @contextmanager
     def _trying(self) -> Iterator[None]:

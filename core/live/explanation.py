@@ -21,6 +21,7 @@ class Explanation:
     round: int
     row: np.void
     truth: Floats
+    parameters: Floats  # The arms' own, as the engine lays them out.
     before: Policy
     term_rows: Floats
     after: Policy
@@ -43,6 +44,13 @@ class Explanation:
     @property
     def reason(self) -> Reason:
         return Reason(int(self.row["reason"]))
+
+    @property
+    def choice(self) -> np.void:
+        """The row, with the arm and the reason that the policy itself gave."""
+        row = self.row.copy()
+        row["arm"], row["reason"] = self.before.arm, self.before.reason
+        return row
 
     @property
     def scores(self) -> Floats:

@@ -16,7 +16,7 @@ from core.basics.memory import check_memory
 from core.engine.branch import Branch
 from core.engine.loop import NO_ARM
 from core.engine.records import LogRow
-from core.engine.simulation import Log, RuleError, Simulation, State
+from core.engine.simulation import NO_CONTEXT, Log, RuleError, Simulation, State
 from core.engine.sizes import run_needs
 from core.live.explanation import Explanation
 from core.policies.contender import Contender
@@ -120,15 +120,23 @@ class Track:
         self._seek(round)
         return self._simulation.books.true_means.copy()
 
-    def explain(self, round: int) -> Explanation:
+    def visitor(self, round: int) -> Floats:
+        return self._simulation.visitor(round)
+
+    def state_before(self, round: int) -> State:
+        self._seek(max(round - 1, 0))
+        return self._simulation.save()
+
+    def explain(self, round: int, visitor: Floats = NO_CONTEXT) -> Explanation:
         """Why it chose as it did in that round. At round 0, how things stand before the first.
 
-        Past the `end`, it explains the round in which the rule failed.
+        Past the `end`, it explains the round in which the rule failed. Given a `visitor`, the
+        policy and the truth are as they would have been for them, but the row is what happened.
         """
         row = self.row(round)
         round = min(round, self.end + 1)
         self._seek(max(round - 1, 0))
-        before = self._simulation.peek()
+        before = self._simulation.peek(visitor)
         self._seek(round)
         after = self._simulation.peek(before.policy.context)
         failure = self.failure.cause if self.failure and round > self.end else None
@@ -137,6 +145,7 @@ class Track:
             round,
             row,
             before.truth,
+            before.parameters,
             before.policy,
             before.terms,
             after.policy,

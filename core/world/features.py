@@ -90,6 +90,17 @@ class Features:
         return np.array([mean for each in self.all for mean in each.shares or [each.mean]], float)
 
     @cached_property
+    def typical(self) -> Floats:
+        """One visitor to stand for all: each number's mean, and each category's commonest value."""
+        values: dict[str, float | str] = {}
+        for feature in self.all:
+            if feature.values:
+                values[feature.name] = feature.values[int(np.argmax(feature.shares))]
+            elif feature.zero_or_one:
+                values[feature.name] = round(feature.mean)
+        return self.with_values(self.average, values)
+
+    @cached_property
     def standard_units(self) -> tuple[Floats, Floats]:
         """The centre and the unit of each column. 0-or-1 and constant columns are left alone."""
         centres, units = np.zeros(self.width), np.ones(self.width)
