@@ -270,4 +270,45 @@ class NormalBeliefs(Beliefs):
         return np.asarray(_special().ndtr((positions - self.first[:, None]) / self._sd[:, None]))
 
 
-FAMILIES: dict[str, type[Beliefs]] = {"beta": BetaBeliefs, "normal": NormalBeliefs}
+class LogitNormalBeliefs(Beliefs):
+    """Rates whose log odds are normal. `first` and `second` are the mean and sd of the log odds."""
+
+    @cached_property
+    def _log_odds(self) -> NormalBeliefs:
+        return NormalBeliefs(self.first, self.second)
+
+    @property
+    def mean(self) -> Floats:
+        """It has no closed form, so this is Gauss-Hermite quadrature."""
+        points, weights = np.polynomial.hermite_e.hermegauss(64)
+        rates = self._value(self.first[:, None] + self.second[:, None] * points)
+        return np.asarray(rates @ weights / weights.sum())
+
+    def quantile(self, level: float) -> Floats:
+        return self._value(self._log_odds.quantile(level))
+
+    def mirrored(self) -> "LogitNormalBeliefs":
+        return LogitNormalBeliefs(-self.first, self.second)
+
+    def density(self, points: Floats) -> Floats:
+        rates = np.clip(points, 1e-12, 1 - 1e-12)
+        return np.asarray(self._log_odds.density(_special().logit(rates)) / (rates * (1 - rates)))
+
+    def draws(self, count: int, generator: np.random.Generator) -> Floats:
+        return self._value(self._log_odds.draws(count, generator))
+
+    def _cdf(self, positions: Floats) -> Floats:
+        return self._log_odds._cdf(positions)
+
+    def _reach(self) -> tuple[Floats, Floats]:
+        return self._log_odds._reach()
+
+    def _value(self, positions: Floats) -> Floats:
+        return np.asarray(_special().expit(positions))
+
+
+FAMILIES: dict[str, type[Beliefs]] = {
+    "beta": BetaBeliefs,
+    "normal": NormalBeliefs,
+    "logit-normal": LogitNormalBeliefs,
+}

@@ -63,7 +63,7 @@ class Heights:
 class Posteriors:
     """Beliefs drawn as densities of a family of posteriors, with terms as parameters."""
 
-    family: Literal["beta", "normal"]
+    family: Literal["beta", "normal", "logit-normal"]
     parameters: tuple[str, str]
     marked: str = ""  # The term to mark on each density, if not the score.
 

@@ -7,7 +7,17 @@ from core.maths.luck import normal, uniform
 from core.maths.parameters import Number
 from core.maths.special import sigmoid
 from core.native.compiled import Field
-from core.policies.base import BONUS, CHANCE, SCORE, Bounds, Picture, Sampling, Term, reward_scale
+from core.policies.base import (
+    BONUS,
+    CHANCE,
+    SCORE,
+    Bounds,
+    Picture,
+    Posteriors,
+    Sampling,
+    Term,
+    reward_scale,
+)
 from core.policies.greedy import Exploring
 from core.policies.linear_model import LinearModel
 from core.policies.run import Reason
@@ -16,6 +26,7 @@ PREDICTION = Term("prediction", "What it expects the arm to pay this visitor", s
 DOUBT = Term("w", "How little it has seen of such visitors on this arm", listed=False)
 Z = Term("Z", "A standard normal draw", random=True, listed=False)
 LOG_ODDS = Term("log_odds", "The weights times this visitor's features", listed=False)
+SPREAD = Term("spread", "How widely it draws, before any sigmoid", listed=False)
 CHAPELLE = "Chapelle & Li 2011, with a full covariance"
 
 
@@ -64,15 +75,21 @@ class LinearThompson(Ridge):
     alpha = Number(0.5, LinUcb.alpha.help, low=0, slider=(0, 3))
     scale = reward_scale()
 
-    formula = ("Z = Normal(0, 1)", "nudge = alpha * scale * w * Z", "draw = prediction + nudge")
+    formula = (
+        "spread = alpha * scale * w",
+        "Z = Normal(0, 1)",
+        "nudge = spread * Z",
+        "draw = prediction + nudge",
+    )
     terms = (
         Term("draw", "One plausible reward for this visitor", random=True),
         PREDICTION,
         Term("nudge", "A random amount, the larger the more it doubts", stacked=True, random=True),
         DOUBT,
         Z,
+        SPREAD,
     )
-    beliefs = Bounds("prediction")
+    beliefs = Posteriors("normal", ("prediction", "spread"))
     sentences = {
         Reason.TOP_SCORE: "For this visitor {arm} drew the largest reward, {draw}: a prediction "
         "of {prediction}, and a random nudge of {nudge}."
@@ -81,8 +98,9 @@ class LinearThompson(Ridge):
     def score(self, arm: int) -> tuple[float, ...]:
         prediction, w = self.predictions[arm], self.doubts[arm]
         z = normal(self.arm_luck(arm), self.hurried)
-        nudge = self.alpha * self.scale * w * z
-        return prediction + nudge, prediction, nudge, w, z
+        spread = self.alpha * self.scale * w
+        nudge = spread * z
+        return prediction + nudge, prediction, nudge, w, z, spread
 
 
 class LinearEpsilonGreedy(Ridge, Exploring):
@@ -219,14 +237,17 @@ class LogisticThompson(LogisticModel):
 
     formula = (
         "prediction = sigmoid(log_odds)",
+        "spread = alpha * w",
         "Z = Normal(0, 1)",
-        "draw = sigmoid(log_odds + alpha * w * Z)",
+        "draw = sigmoid(log_odds + spread * Z)",
     )
-    terms = (*LinearThompson.terms[:3], LOG_ODDS, DOUBT, Z)
+    terms = (*LinearThompson.terms[:3], LOG_ODDS, DOUBT, Z, SPREAD)
+    beliefs = Posteriors("logit-normal", ("log_odds", "spread"))
     sentences = LinearThompson.sentences
 
     def score(self, arm: int) -> tuple[float, ...]:
         log_odds, w = self.predictions[arm], self.doubts[arm]
         z = normal(self.arm_luck(arm), self.hurried)
-        prediction, draw = sigmoid(log_odds), sigmoid(log_odds + self.alpha * w * z)
-        return draw, prediction, draw - prediction, log_odds, w, z
+        spread = self.alpha * w
+        prediction, draw = sigmoid(log_odds), sigmoid(log_odds + spread * z)
+        return draw, prediction, draw - prediction, log_odds, w, z, spread
