@@ -43,6 +43,7 @@ class Axis:
     whole: bool = False
     names: tuple[str, ...] = ()
     time: bool = False  # Plots of time zoom together.
+    first_tick: float = -math.inf  # Anything lower is room for a strip, and has no numbers.
 
     def place(self, values: ArrayLike) -> Floats:
         """Positions along the axis, evenly spaced on the screen."""
@@ -104,6 +105,7 @@ class Axis:
             size = round_up(max((self.high - self.low) / most, 1 if self.whole else 0), (1, 2, 5))
             first, last = math.ceil(self.low / size - 1e-9), math.floor(self.high / size + 1e-9)
             values = [index * size for index in range(first, last + 1)]
+        values = [value for value in values if value >= self.first_tick - 1e-9 * (high - low)]
         return [Tick(float(self.place(value)), self._text(value)) for value in values]
 
     def _text(self, value: float) -> str:
@@ -175,7 +177,26 @@ class Cells:
     span: Span | None = None
 
 
-Mark = Line | Area | Bars | Dots | Cells
+@dataclass(frozen=True)
+class Words:
+    """Texts in cells that are 1 wide and 1 high, centred on those points.
+
+    `forms` has a list of texts for each way of writing them, from the fullest to the shortest.
+    """
+
+    x: Floats
+    y: Floats
+    forms: Sequence[Sequence[str]]
+
+    def fitting(self, room: float, width_of: Callable[[str], float]) -> Sequence[str]:
+        """The fullest form that fits, if any does."""
+        for texts in self.forms:
+            if all(width_of(f" {text} ") < room for text in texts):
+                return texts
+        return []
+
+
+Mark = Line | Area | Bars | Dots | Cells | Words
 
 
 @dataclass(frozen=True)

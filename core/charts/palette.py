@@ -3,12 +3,14 @@
 So they differ in lightness, which colour-blind readers see too.
 """
 
+import colorsys
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 # The name of a palette's field, a colour as "#RRGGBB", or a series and a place in it.
 # The series are "greedy", "ucb", "thompson", "policy" (for all other policies), "arm" and "term".
-# An "arm line" is an arm's colour, made strong enough for a thin line.
+# An "arm line" is an arm's colour, made strong enough for a thin line, and a "strong arm" stands
+# out on any arm's colour. For "arm shade", see `arm_shade`.
 Ink = str | tuple[str, int]
 
 # The kinds of policy that have a hue of their own, and the series of its shades.
@@ -21,6 +23,8 @@ OWN_HUES = {
 }
 # When a series runs out it starts again, each time blended by the next of these shares.
 LAPS = (0, 0.35, 0.18, 0.52)
+SHADES = 12
+PALEST = 0.85  # How far the palest shade of an arm's colour has faded into the card.
 HEAT = ("#FDE725", "#5EC962", "#21918C", "#3B528B", "#440154")
 
 
@@ -43,6 +47,7 @@ class Palette:
     policies: tuple[str, ...]
     arms: tuple[str, ...]
     terms: tuple[str, ...]
+    strong_lightness: float
 
     def colour(self, ink: Ink) -> str:
         if isinstance(ink, str):
@@ -50,6 +55,11 @@ class Palette:
         series, index = ink
         if series == "arm line":
             return blend(self.colour(("arm", index)), self.text, 0.25)
+        if series == "strong arm":
+            return vivid(self.colour(("arm", index)), self.strong_lightness)
+        if series == "arm shade":
+            arm, level = divmod(index, SHADES)
+            return blend(self.colour(("arm", arm)), self.card, PALEST * (1 - level / (SHADES - 1)))
         colours = {
             "greedy": self.greedy,
             "ucb": self.ucb,
@@ -87,6 +97,7 @@ LIGHT = Palette(
     policies=("#872EB5", "#C30C47", "#323845", "#028F9C", "#788401"),
     arms=("#B6D0F9", "#F0C1AD", "#E7E7B7", "#DAA9BD", "#88DCCC", "#A6F4F8", "#C3D77E", "#B8AFEF"),
     terms=("#52607A", "#7048E8", "#0C8599"),
+    strong_lightness=0.42,
 )
 DARK = Palette(
     window="#14171D",
@@ -106,7 +117,13 @@ DARK = Palette(
     policies=("#DAA4FE", "#F36D83", "#DEE9F9", "#01CED3", "#C0C72D"),
     arms=("#36568F", "#8F553C", "#675720", "#883D5F", "#246551", "#396C7C", "#4D6105", "#7A6297"),
     terms=("#A5B2CB", "#B197FC", "#3BC9DB"),
+    strong_lightness=0.68,
 )
+
+
+def arm_shade(arm: int, level: int) -> Ink:
+    """The arm's colour, from the palest at level 0 to its own at `SHADES` - 1."""
+    return "arm shade", arm * SHADES + level
 
 
 def policy_ink(kind: str, earlier_kinds: Sequence[str]) -> Ink:
@@ -120,6 +137,14 @@ def blend(one: str, other: str, share: float) -> str:
     """`one`, moved that share of the way to `other`."""
     pairs = zip(bytes.fromhex(one[1:]), bytes.fromhex(other[1:]), strict=True)
     return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
+
+
+def vivid(colour: str, lightness: float) -> str:
+    """The same hue at that lightness. Blending it toward the text would turn it grey."""
+    hue, _, _ = colorsys.rgb_to_hls(*(byte / 255 for byte in bytes.fromhex(colour[1:])))
+    return (
+        "#" + bytes(round(255 * part) for part in colorsys.hls_to_rgb(hue, lightness, 0.65)).hex()
+    )
 
 
 def heat(level: float) -> str:

@@ -5,7 +5,19 @@ from dataclasses import replace
 import numpy as np
 
 from core.basics.arrays import Floats
-from core.charts.chart import Area, Axis, Bars, Cells, Chart, Dots, Line, Mark, Span, spanning
+from core.charts.chart import (
+    Area,
+    Axis,
+    Bars,
+    Cells,
+    Chart,
+    Dots,
+    Line,
+    Mark,
+    Span,
+    Words,
+    spanning,
+)
 
 # However far one zooms, an axis shows at least this much.
 FEWEST_NAMES, FEWEST_WHOLE_NUMBERS, LEAST_SHARE = 2, 10, 1e-4
@@ -79,6 +91,10 @@ def cropped(mark: Mark, x: Axis, drawn_for: Axis) -> Mark:
             kept = np.flatnonzero(sides[:, 0] != sides[:, 1]).tolist()
             boxes = np.column_stack([sides, mark.boxes[:, 2:]])[kept]
             return replace(mark, boxes=boxes, inks=[mark.inks[index] for index in kept])
+        case Words():
+            kept = np.flatnonzero((mark.x >= x.low) & (mark.x <= x.high)).tolist()
+            forms = [[texts[index] for index in kept] for texts in mark.forms]
+            return Words(mark.x[kept], mark.y[kept], forms)
         case Cells():
             return replace(mark, span=mark.span or Span(drawn_for.low, drawn_for.high))
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from core.basics.arrays import Floats
 from core.basics.formatting import more, shortened
 from core.basics.problems import CONTROLS
-from core.charts.chart import Area, Axis, Bars, Cells, Chart, Dots, Key, Line, Mark
+from core.charts.chart import Area, Axis, Bars, Cells, Chart, Dots, Key, Line, Mark, Words
 from core.charts.line_ends import line_ends, spread
 from core.charts.palette import LIGHT, Ink
 
@@ -169,6 +169,10 @@ class _Drawing:
                         yield _symbol(x, y, mark.ink, mark.symbol, mark.size, mark.opacity)
             case Cells():
                 yield from self._cells(mark)
+            case Words():
+                texts = mark.fitting(float(self._xs(1) - self._xs(0)), _width)
+                for x, y, text in zip(self._xs(mark.x), self._ys(mark.y), texts, strict=False):
+                    yield _text(x, y + 4, text, "text", 'text-anchor="middle"')
 
     def _cells(self, cells: Cells) -> Iterator[str]:
         left, right = self._xs(cells.span) if cells.span else (self.left, self.right)

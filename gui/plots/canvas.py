@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
 
-from core.charts.chart import Area, Axis, Cells, Chart, Dots, Line, Mark, Tick
+from core.charts.chart import Area, Axis, Cells, Chart, Dots, Line, Mark, Tick, Words
 from core.charts.line_ends import line_ends, named_lines, short_name, spread
 from gui.plots.items import Curve, Fill, Name, Names
 from gui.theme import theme
@@ -51,9 +51,10 @@ class Canvas(pg.GraphicsView):
             layout.addItem(item, row, column)
         self._grid = self._add(pg.PlotCurveItem(connect="pairs"))
         self._grid.setZValue(-1)
-        self.names = Names()
-        self.names.setZValue(1)
-        self.scene().addItem(self.names)
+        self.names, self.words = Names(), Names()
+        for texts in (self.names, self.words):
+            texts.setZValue(1)
+            self.scene().addItem(texts)
         theme.changed.connect(self._retheme)
         self._retheme()
 
@@ -73,6 +74,8 @@ class Canvas(pg.GraphicsView):
         self._fit()
         used: dict[type, int] = defaultdict(int)
         for depth, mark in enumerate(chart.marks):
+            if isinstance(mark, Words):  # They are placed in pixels, so `_fit` has drawn them.
+                continue
             kind = ITEMS.get(type(mark), Fill)
             if used[kind] == len(self._items[kind]):
                 self._items[kind].append(self._add(kind()))
@@ -132,6 +135,7 @@ class Canvas(pg.GraphicsView):
             return
         self._draw_frame(self.chart)
         self._draw_names(self.chart)
+        self._draw_words(self.chart)
 
     def _draw_frame(self, chart: Chart) -> None:
         x, y = chart.x, chart.y
@@ -201,6 +205,17 @@ class Canvas(pg.GraphicsView):
         self.names.show_names(
             names, self.font(), QRectF(left, 0, self.width() - left, plot.bottom() + line)
         )
+
+    def _draw_words(self, chart: Chart) -> None:
+        metrics, words = self.fontMetrics(), []
+        for mark in (mark for mark in chart.marks if isinstance(mark, Words)):
+            cell = self.position_of(1, 0) - self.position_of(0, 1)
+            room = cell.x() if cell.y() >= metrics.ascent() else 0
+            texts = mark.fitting(room, metrics.horizontalAdvance)
+            for x, y, text in zip(mark.x, mark.y, texts, strict=False):
+                offset = QPointF(-metrics.horizontalAdvance(text) / 2, metrics.strikeOutPos())
+                words.append(Name(self.position_of(x, y) + offset, text, theme.colour("text")))
+        self.words.show_names(words, self.font(), self.box.geometry() if words else QRectF())
 
     def _forget_axes(self) -> None:
         """Axes are cached as pictures. After a resize Qt would keep parts of the old ones."""
