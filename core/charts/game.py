@@ -10,8 +10,9 @@ from core.charts.chart import Axis, Chart, Key, Line, Readout, categories, spann
 from core.charts.common import pulls_chart
 from core.charts.live import track_key
 from core.charts.scene import Caption, Machine, Marker, Piles, Pull, Scene, Shift, Sky
-from core.charts.sky import columns, reward_axis
+from core.charts.sky import columns, reward_axis, truth_name
 from core.charts.stage import machine_ink, marker, paid, piles
+from core.charts.visitor import visitor_of
 from core.live.game import PLAYER, Game, Seen
 from core.live.session import Session
 
@@ -57,11 +58,11 @@ def game_scene(game: Game, session: Session, caption: Caption) -> Scene:
     axis = reward_axis("Mean reward", means.before, means.after, truth, extent)
     keys = [Key("what you have seen", "muted", "box")]
     if revealed:
-        keys.append(Key("true mean", "text", "diamond"))
+        keys.append(Key(truth_name(game.world), "text", "diamond"))
 
     def heaped(seen: Seen) -> Piles:
         made = piles(seen.counts[order], seen.totals[order], session.pays_wins)
-        return made if truth is None else _with_truth(made, truth.tolist())
+        return made if truth is None or game.world.features else _with_truth(made, truth.tolist())
 
     machines = []
     for place, arm in enumerate(order):
@@ -73,7 +74,7 @@ def game_scene(game: Game, session: Session, caption: Caption) -> Scene:
         lines = [f"rewards seen: {number(after.counts[order[place]])}"]
         lines.append(f"their mean: {number(means.after[place])}")
         if truth is not None:
-            lines.append(f"true mean: {number(truth[place])}")
+            lines.append(f"{truth_name(game.world)}: {number(truth[place])}")
         title = (machines[place].ink, f"Machine {machines[place].name}")
         return [title, *((None, line) for line in lines)]
 
@@ -88,7 +89,12 @@ def game_scene(game: Game, session: Session, caption: Caption) -> Scene:
         describe,
         winner=pull.machine if pull else None,
         pull=pull,
+        visitor=visitor_of(game.world.features, game.visitor(), _visitor_title(game)),
     )
+
+
+def _visitor_title(game: Game) -> str:
+    return "Last visitor" if game.over else "Choose for this visitor"
 
 
 def _with_truth(made: Piles, truth: Sequence[float]) -> Piles:

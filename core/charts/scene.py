@@ -129,6 +129,23 @@ class Caption:
 
 
 @dataclass(frozen=True)
+class Trait:
+    name: str
+    value: str
+    longest_value: str
+
+
+@dataclass(frozen=True)
+class Visitor:
+    """`traits` are the first of its `features`. Many also make a `barcode`, of heights up to 1."""
+
+    title: str
+    traits: Sequence[Trait]
+    features: int
+    barcode: Floats | None
+
+
+@dataclass(frozen=True)
 class Scene:
     """The `winner` is the machine that lights. A summary has no winner, and no `pull`."""
 
@@ -141,3 +158,4 @@ class Scene:
     toss: Toss | None = None
     winner: int | None = None
     pull: Pull | None = None
+    visitor: Visitor | None = None

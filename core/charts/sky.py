@@ -9,9 +9,12 @@ from core.charts.beliefs import TAIL, Arms
 from core.charts.chart import Axis, Key, spanning
 from core.charts.scene import Outlook, Shift, Sky
 from core.live.explanation import Explanation
-from core.maths.posteriors import Beliefs, BetaBeliefs
+from core.live.visitors import has_true_map
+from core.maths.posteriors import Beliefs, BetaBeliefs, LogitNormalBeliefs
 from core.policies.base import Bounds, Heights, Posteriors
 from core.policies.run import Reason
+from core.world.labelled import LabelledWorld
+from core.world.world import World
 
 FEW_ARMS = 12
 FINE_OUTLINE, COARSE_OUTLINE = 33, 9  # Points on one side of a density.
@@ -23,7 +26,8 @@ AS_IT_CHOSE = Key("as it chose", "accent", "dot")
 def sky(why: Explanation, arms: Arms, show_truth: bool, in_detail: bool) -> Sky:
     """Only `in_detail` has this round's marks, which would flicker at speed."""
     picture = why.kind.beliefs
-    truth = why.truth[arms] if show_truth else None
+    # A label is right or wrong, which the star already shows.
+    truth = why.truth[arms] if show_truth and not isinstance(why.world, LabelledWorld) else None
     if isinstance(picture, Posteriors):
         made = _densities(why, picture, arms, truth)
     elif isinstance(picture, Bounds):
@@ -40,13 +44,20 @@ def sky(why: Explanation, arms: Arms, show_truth: bool, in_detail: bool) -> Sky:
         made = Sky(axis, Shift(columns(before), columns(after)), [AS_IT_CHOSE], before)
 
     if made.truth is not None:
-        made = replace(made, keys=[*made.keys, Key("true mean", "text", "diamond")])
+        made = replace(made, keys=[*made.keys, Key(truth_name(why.world), "text", "diamond")])
     if not in_detail or made.marks is None:
         return replace(made, marks=None, keys=[key for key in made.keys if key.look != "dot"])
     marks_are_scores = np.array_equal(made.marks, why.scores[arms])
     if marks_are_scores and why.reason in (Reason.TOP_SCORE, Reason.TIE):
         return replace(made, winning_mark=float(why.scores[why.arm]))
     return made
+
+
+def truth_name(world: World) -> str:
+    """What an arm's true mean is, in that world."""
+    if has_true_map(world) or isinstance(world, LabelledWorld):
+        return "true mean for this visitor"
+    return "mean over all visitors" if world.features else "true mean"
 
 
 def columns(heights: Floats) -> Outlook:
@@ -79,7 +90,7 @@ def _densities(why: Explanation, picture: Posteriors, arms: Arms, truth: Floats 
     # Draws all but always fall within the densities, and would only make the axis jump.
     held = [*(end[informed] for end in (*reach, *next_reach)), None if drawn else marks, truth]
     axis = reward_axis("Mean reward", *held)
-    if isinstance(before, BetaBeliefs):
+    if isinstance(before, BetaBeliefs | LogitNormalBeliefs):
         axis = Axis("Success rate", max(axis.low, 0), min(axis.high, 1))
     outlook = Shift(_outline(before, *reach, axis), _outline(after, *next_reach, axis))
     keys = [Key("belief", "muted", "box"), Key(name, "accent", "dot")]

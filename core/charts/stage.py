@@ -12,12 +12,14 @@ from core.charts.chart import Key, Readout
 from core.charts.live import track_key
 from core.charts.palette import Ink
 from core.charts.scene import Caption, Machine, Marker, Piles, Pull, Rain, Scene, Shift, Toss, Zone
-from core.charts.sky import sky
+from core.charts.sky import sky, truth_name
+from core.charts.visitor import visitor_of
 from core.engine.loop import NO_ARM
 from core.live.explanation import Explanation
 from core.live.matching import Redraws
 from core.live.session import Session
 from core.live.track import Track
+from core.live.visitors import has_true_map
 from core.policies.base import Bounds, Chances, Sampling
 from core.policies.run import Reason
 
@@ -38,6 +40,10 @@ def round_scene(
     session: Session, track: Track, why: Explanation, caption: Caption, in_detail: bool
 ) -> Scene:
     """The round under the cursor, as that track played it; or else a summary of how it stands."""
+    world = session.world
+    title = ("Visitor" if why.round else "First visitor") if in_detail else "A typical visitor"
+    # A summary is for the typical visitor, of whom a table knows no truth.
+    show_truth = session.show_truth and (in_detail or has_true_map(world) or not world.features)
     in_detail = in_detail and why.arm != NO_ARM
     group = arms_per_machine(len(session.world.arms))
     arms = _most_pulled(why.after.pulls, group)
@@ -49,14 +55,15 @@ def round_scene(
     after = piles(why.after.n[arms], why.after.total[arms], session.pays_wins)
     return Scene(
         caption,
-        _machines(why, arms, session.show_truth),
-        sky(why, arms, session.show_truth, in_detail),
+        _machines(why, arms, show_truth),
+        sky(why, arms, show_truth, in_detail),
         Shift(before, after),
         [marker(session, each, each is track, in_detail) for each in session.tracks],
-        lambda machine: _describe(why, int(arms[machine]), session.show_truth),
+        lambda machine: _describe(why, int(arms[machine]), show_truth),
         _toss(why, arms, in_detail),
         pull.machine if pull else None,
         pull,
+        visitor_of(world.features, why.before.context, title),
     )
 
 
@@ -85,6 +92,7 @@ def redraw_scene(session: Session, why: Explanation, redraws: Redraws, caption: 
         [],
         lambda machine: _describe(why, int(arms[machine]), session.show_truth),
         winner=winner // group if redraws.asked == 1 else None,
+        visitor=visitor_of(why.world.features, why.before.context, "Visitor"),
     )
 
 
@@ -195,5 +203,5 @@ def _describe(why: Explanation, arm: int, show_truth: bool) -> Readout:
     if why.kind.explores_by_coin or isinstance(why.kind.beliefs, Chances):
         lines.append(f"chance of a pull: {percent(policy.chances()[arm])}")
     if show_truth:
-        lines.append(f"true mean: {number(why.truth[arm])}")
+        lines.append(f"{truth_name(why.world)}: {number(why.truth[arm])}")
     return [(("arm", arm), f"Arm {names[arm]}"), *((None, line) for line in lines)]

@@ -84,7 +84,13 @@ class Game:
             totals[arm] += reward
         return Seen(counts, totals)
 
+    def visitor(self) -> Floats:
+        """The one who is waiting for a pull or, once the game is over, the last who came."""
+        return self._simulation.visitor(max(self.round, 1) if self.over else self.round + 1)
+
     def truth(self) -> Floats:
+        if not self.round:  # No visitor has come yet, so this is for the first.
+            return self._simulation.peek().truth
         return self._simulation.books.true_means.copy()
 
     def ranking(self, session: Session) -> list[Standing]:

@@ -8,7 +8,12 @@ from core.live.game import PLAYER, Game, Standing
 from core.output.tables import Cell, Grid
 
 RULES = "Find the machine that pays best, and earn all you can. Click one, or press its number."
+VISITOR_RULES = "The best machine may depend on the visitor. Click one, or press its number."
 PAWNS = "Each policy stands at its most pulled machine."
+
+
+def rules(game: Game) -> str:
+    return VISITOR_RULES if game.world.features else RULES
 
 
 def game_caption(game: Game) -> Caption:
@@ -45,6 +50,8 @@ def debrief(game: Game, standings: Sequence[Standing], show_truth: bool) -> str:
 
 def _best_machine(game: Game) -> str:
     truth = game.truth()[game.order]
+    if not game.world.has_best_arm:
+        return "The best machine for each visitor"
     if game.world.moves:
         return "The best machine of the moment"
     if (truth == truth.max()).sum() > 1:

@@ -11,7 +11,10 @@ from core.output.explanations import reason_word
 
 
 def live_scene(session: Session, track: Track, *, in_detail: bool) -> Scene:
-    why = track.explain(session.cursor)
+    if in_detail:
+        why = track.explain(session.cursor)
+    else:  # At speed, each round's own visitor would set the whole stage flickering.
+        why = track.explain(session.cursor, session.world.features.typical)
     caption = _caption(track, why, session.cursor, in_detail)
     return round_scene(session, track, why, caption, in_detail)
 

@@ -13,7 +13,7 @@ from core.experiment.model import Experiment
 from core.experiment.resolve import resolve
 from core.live.game import CARRIER, Game
 from core.live.session import Session
-from core.output.game import RULES, debrief, game_caption, ranking_grid
+from core.output.game import debrief, game_caption, ranking_grid, rules
 from core.studies import loading
 from gui.background import Background
 from gui.live.player import Player
@@ -164,4 +164,4 @@ class GameView(QFrame):
         if game.over:
             self.pulls.show_chart(game_pulls_chart(game, session))
         self.finish_button.setEnabled(not game.over)
-        self.status.setText(debrief(game, standings, show_truth) if game.over else RULES)
+        self.status.setText(debrief(game, standings, show_truth) if game.over else rules(game))

@@ -30,8 +30,10 @@ class Layout:
         self.axis, self.count = scene.sky.axis, len(scene.machines)
         left, right, bottom = 0.5 * em, size.width() - 0.5 * em, size.height()
         self.caption = QRectF(left, 0, right - left - style.menu_room * em, 1.6 * em)
+        visitor_height = 1.6 * em if scene.visitor else 0
+        self.visitor = QRectF(left, self.caption.bottom(), right - left, visitor_height)
         # The foyer holds what comes before the choice, such as a coin.
-        self.foyer = QRectF(left, self.caption.bottom(), right - left, 1.4 * em)
+        self.foyer = QRectF(left, self.visitor.bottom(), right - left, 1.4 * em)
         totals_height = 1.7 * em if style.lists_totals else 0
         self.totals = QRectF(left, bottom - totals_height, right - left, totals_height)
 

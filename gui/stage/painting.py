@@ -10,6 +10,7 @@ from gui.stage.layout import Layout
 from gui.stage.machines import paint_machines
 from gui.stage.markers import paint_markers, paint_totals
 from gui.stage.sky import paint_sky
+from gui.stage.visitor import paint_visitor
 
 
 def paint_scene(canvas: Canvas, layout: Layout, scene: Scene, progress: float) -> None:
@@ -21,6 +22,8 @@ def paint_scene(canvas: Canvas, layout: Layout, scene: Scene, progress: float) -
     paint_machines(canvas, layout, scene, beats)
     paint_markers(canvas, layout, scene, beats)
     paint_caption(canvas, layout.caption, scene, beats)
+    if scene.visitor:
+        paint_visitor(canvas, layout.visitor, scene.visitor)
     paint_foyer(canvas, layout, scene, beats)
     if not layout.totals.isEmpty():
         paint_totals(canvas, layout.totals, scene.markers, beats)

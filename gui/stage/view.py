@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QPointF, QSize, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from core.basics.formatting import percent
+from core.basics.formatting import more, percent
 from core.charts.scene import Scene
 from gui.stage.beats import Beats, between, within
 from gui.stage.canvas import Canvas, Fonts, colour
@@ -149,6 +149,10 @@ class StageView(QWidget):
             return [f"{each.name} {each.story}. Total: {each.total.after}" for each in markers]
         if layout.caption.contains(point):
             return [scene.caption.text]
+        if (visitor := scene.visitor) and layout.visitor.contains(point):
+            lines = [f"{trait.name}: {trait.value}" for trait in visitor.traits]
+            unnamed = visitor.features - len(lines)
+            return [*lines, more(unnamed)] if unnamed else lines
         if scene.toss and toss_box(layout).contains(point):
             zones = sorted(scene.toss.zones, key=lambda zone: -zone.share)[:MOST_ZONES_NAMED]
             chances = [f"{zone.name}: {percent(zone.share)}" for zone in zones]
