@@ -11,12 +11,15 @@ from core.live.session import Session
 from core.live.track import Track
 from core.output.explanations import reason_word
 from core.output.tables import Cell, Grid
+from core.output.visitors import visitor_text
 from core.policies.run import Event
 from gui.live.player import Player
 from gui.widgets.controls import row
 from gui.widgets.table import Table
 
 CONTEXT = 3  # The rounds kept in sight on each side of the cursor.
+MOST_FEATURES = 3  # A visitor with more has no room in a row.
+ROOMY = 29  # In lines of text.
 
 
 class HistoryPanel(QFrame):
@@ -59,18 +62,39 @@ class HistoryPanel(QFrame):
             return
         last = min(first + self._lines - 1, session.played, track.end)
         log = track.rows(first, last) if first <= last else track.overview[:0]
+        header, features = self._header(session), session.world.features
         rows: list[list[Cell]] = []
         keys = []
         for round, played in enumerate(log, first):
-            arm, why = int(played["arm"]), self._why(session, track, round, played)
-            name = session.world.names[arm]
-            rows.append([round, name, why, float(played["reward"]), float(played["regret"])])
+            arm = int(played["arm"])
+            cells: dict[str, Cell] = {
+                "round": round,
+                "arm": session.world.names[arm],
+                "why": self._why(session, track, round, played),
+                "reward": float(played["reward"]),
+                "regret": float(played["regret"]),
+            }
+            if "visitor" in header:
+                cells["visitor"] = visitor_text(features, track.visitor(round))
+            rows.append([cells[name] for name in header])
             keys.append(Key("", ("arm", arm), "box"))
+        self.table.show_grid(Grid(header, rows), {1: keys}, session.cursor - first)
+
+    def _header(self, session: Session) -> list[str]:
+        """Short of room, the visitor takes the place of what the other panels also show."""
         header = ["round", "arm", "why", "reward"]
         if self.player.show_truth:
             header.append("regret")
-        grid = Grid(header, [cells[: len(header)] for cells in rows])
-        self.table.show_grid(grid, {1: keys}, session.cursor - first)
+        features = len(session.world.features.all)
+        if not 0 < features <= MOST_FEATURES:
+            return header
+        header.insert(2, "visitor")
+        if self.width() > ROOMY * self.fontMetrics().height():
+            return header
+        spare = {"regret"} if session.world.late else {"why"}  # "why" says what is pending.
+        if features == MOST_FEATURES:
+            spare.add("regret")
+        return [name for name in header if name not in spare]
 
     @staticmethod
     def _why(session: Session, track: Track, round: int, row: np.void) -> str:

@@ -13,6 +13,8 @@ from core.charts.palette import Ink
 from core.live.explanation import Explanation
 from core.output import explanations
 from core.output.tables import Cell, Grid
+from core.output.visitors import has_parts
+from gui.live.parts import PartsPanel
 from gui.live.player import Player
 from gui.theme import theme
 from gui.widgets.controls import column, label, scrolling, show_text
@@ -20,6 +22,7 @@ from gui.widgets.formula import FormulaView, term_inks
 from gui.widgets.table import Table
 
 FEWEST_ROWS = 5  # In sight at once, however little room there is.
+ROOMY = 26  # In lines of text.
 SHARPNESS = 2  # Of a picture of the panel.
 
 
@@ -78,7 +81,8 @@ class WhyPanel(QFrame):
         self.terms.chosen.connect(self._work_out)
         self.after_heading = label("After the pull", "heading")
         self.consequence = label(wrap=True)
-        parts = self.terms_heading, self.terms, self.formula_heading, self.formula
+        self.parts = PartsPanel()
+        parts = self.terms_heading, self.terms, self.parts, self.formula_heading, self.formula
         after = self.after_heading, self.consequence
         body = column(self.sentence, *parts, *after, margin=10, grow=self.terms)
         body.addStretch()
@@ -97,6 +101,7 @@ class WhyPanel(QFrame):
         self.after_heading.setVisible(pulled)
         show_text(self.consequence, explanations.consequence(why) if pulled else "")
         self._show_terms(why)
+        self.parts.show_arm(why, why.focus)
         self._show_formula(why, why.focus)
 
     def picture(self, title: str) -> QImage:
@@ -130,6 +135,9 @@ class WhyPanel(QFrame):
         score, *others = why.kind.terms
         columns = {"pending": why.before.pending} if why.world.late else {}
         columns["n"] = why.before.n
+        if has_parts(why) and self.width() < ROOMY * self.fontMetrics().height():
+            # The table of parts has the doubt, so a narrow panel need not repeat it.
+            others = [term for term in others if not term.stacked or term.name == "prediction"]
         for term in [*others, score]:
             if term.listed:
                 columns[term.name] = why.terms[term.name]
@@ -162,4 +170,5 @@ class WhyPanel(QFrame):
 
     def _work_out(self, row: int) -> None:
         if self._why:
+            self.parts.show_arm(self._why, self._arms[row])
             self._show_formula(self._why, self._arms[row])
