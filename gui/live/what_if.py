@@ -11,11 +11,13 @@ from core.experiment import editing
 from core.experiment.model import Document
 from core.experiment.resolve import resolve
 from core.experiment.schema import REWARD
+from core.live.arm_settings import ArmSetting, arm_settings
 from core.live.explanation import Explanation
 from core.live.track import Track
 from core.maths.luck import STREAMS_VERSION
 from core.maths.parameters import Parameter, parameters_of
 from core.output.tables import Cell, Grid
+from gui.live.other_visitor import OtherVisitorPanel
 from gui.live.player import Player
 from gui.widgets.controls import Select, button, column, label, row, scrolling, show_text
 from gui.widgets.table import Table
@@ -59,7 +61,9 @@ class WhatIfPanel(QFrame):
         self.table = Table("Branches")
         self.table.chosen.connect(lambda line: player.choose(self._branches[line]))
         self.note = label(role="muted", wrap=True)
+        self.visitor = OtherVisitorPanel(player)
         body = column(
+            self.visitor,
             self.heading,
             grid,
             self.problem,
@@ -73,7 +77,7 @@ class WhatIfPanel(QFrame):
         self.setLayout(column(scrolling(body)))
         self._branches: list[Track] = []
         self._parameters: dict[str, Parameter] = {}
-        self._arm_parameters: list[tuple[int, str]] = []
+        self._arm_settings: list[ArmSetting] = []
         player.rebuilt.connect(self._offer)  # At once: in fast play, redrawing waits its turn.
         self.model.opened.connect(self._clear)
 
@@ -81,10 +85,14 @@ class WhatIfPanel(QFrame):
         session, track = self.player.session, self.player.track
         if not (session and track):
             return
+        if session.world.features:
+            self.visitor.show_explanation(why)
         self.heading.setText(f"What if, in round {max(why.round, 1):,}, {track.policy.name}")
         self._branches = [each for each in session.tracks if each.branch]
         # Regret rests on the true means, so without them branches are compared by reward.
-        title, field = ("regret", "regret") if self.player.show_truth else ("reward", "earned")
+        # So they are where a branch could lower its regret by spoiling the arms.
+        by_regret = self.player.show_truth and not session.world.judged_by_reward
+        title, field = ("regret", "regret") if by_regret else ("reward", "earned")
         rows: list[list[Cell]] = []
         for branch in self._branches:
             own = branch.row(why.round)[field]
@@ -113,21 +121,17 @@ class WhatIfPanel(QFrame):
         if not (session and track):
             return
         world = session.world
+        self.visitor.setVisible(bool(world.features))
         self.arm.set_options([AS_IT_WAS, *world.names])
         self._parameters = {
             k: p for k, p in parameters_of(track.policy.kind).items() if not p.fixed
         }
         self.parameter.set_options(list(self._parameters))
         # Trying values until a branch matches its original would find an arm's own.
-        arms = world.arms if world.has_parameters and not self.model.truth_hidden else ()
-        self._arm_parameters = [
-            (i, key) for i, arm in enumerate(arms) for key in parameters_of(arm.kind)
-        ]
-        self.arm_parameter.set_options(
-            [f"{world.names[i]}: {key}" for i, key in self._arm_parameters]
-        )
+        self._arm_settings = [] if self.model.truth_hidden else arm_settings(world)
+        self.arm_parameter.set_options([setting.title for setting in self._arm_settings])
         for control in (self.arm_parameter, self.arm_value):
-            control.setEnabled(bool(arms))
+            control.setEnabled(bool(self._arm_settings))
         self._describe()
         notes = ["A branch is drawn dashed beside the original, and is saved with the experiment."]
         if runs := sorted({b.run for b in session.experiment.branches} - {session.run}):
@@ -145,30 +149,30 @@ class WhatIfPanel(QFrame):
         key = self.parameter.currentText()
         self.value.parameter = self._parameters[key]
         self.value.setPlaceholderText(spell(track.policy.values[key]))
-        if self._arm_parameters:
-            index, key = self._arm_parameters[self.arm_parameter.currentIndex()]
-            self.arm_value.parameter = parameters_of(track.world.arms[index].kind)[key]
+        if self._arm_settings:
+            setting = self._arm_settings[self.arm_parameter.currentIndex()]
+            self.arm_value.parameter = setting.parameter
             self.arm_value.setPlaceholderText(AS_IT_WAS)
 
-    def _difference(self, names: list[str]) -> Document:
+    def _difference(self, original: Track, round: int) -> Document:
         difference: dict[str, Any] = {"reward": self.reward.value}
         if self.arm.currentIndex() > 0:
             difference["arm"] = self.arm.currentText()
         if self.value.value is not None:
             difference["parameters"] = {self.parameter.currentText(): self.value.value}
-        if self.arm_value.value is not None and self._arm_parameters:
-            index, key = self._arm_parameters[self.arm_parameter.currentIndex()]
-            difference["change"] = {"arm": names[index], key: self.arm_value.value}
+        if self.arm_value.value is not None and self._arm_settings:
+            setting = self._arm_settings[self.arm_parameter.currentIndex()]
+            difference["change"] = setting.change(original, round, self.arm_value.value)
         return {key: value for key, value in difference.items() if value is not None}
 
     def _branch(self) -> None:
         session, track = self.player.session, self.player.track
         if not (session and track and self.player.ready):
             return
-        if not (difference := self._difference(session.world.names)):
+        round = max(session.cursor, 1)
+        if not (difference := self._difference(session.original(track), round)):
             show_text(self.problem, "Choose another arm, or type a reward or a new value.")
             return
-        round = max(session.cursor, 1)
         branch = {
             "policy": track.policy.name,
             "run": session.run,
