@@ -35,6 +35,7 @@ from core.charts.zoom import refitted
 from core.engine.simulation import Log
 from core.live.session import Session
 from core.live.track import Track
+from core.world.labelled import LabelledWorld
 from core.world.world import World
 
 POINTS, ALL_POINTS = 200, 1500  # In a curve, and in all the curves of a plot.
@@ -98,7 +99,8 @@ def _with_cursor(session: Session, track: Track, samples: Samples, x: Axis) -> t
 def _guide_keys(world: World, shows_benchmark: bool) -> list[Key]:
     benchmark = world.benchmark
     if shows_benchmark:
-        name = benchmark.name if benchmark.realised else f"{benchmark.name}, expected"
+        certain = benchmark.realised or isinstance(world, LabelledWorld)
+        name = benchmark.name if certain else f"{benchmark.name}, expected"
         return [Key(name, "muted", "guide")]
     return [Key("arms change", "muted", "guide")] if world.change_rounds else []
 
@@ -184,7 +186,8 @@ def reward_chart(session: Session, average: bool, show_truth: bool) -> Chart:
         measure, label, caption = _average, "Reward per round", "What a pull pays on average"
     else:
         measure, label, caption = _total, "Total reward", "What each policy has won"
-    guide = measure("ideal") if show_truth else None
+    # Where pulls change the arms, each policy has a best arm of its own, so none is drawn.
+    guide = measure("ideal") if show_truth and not session.world.judged_by_reward else None
     return _curves_chart(session, Curves("Reward", caption, label, measure("earned"), guide))
 
 
@@ -212,6 +215,9 @@ def _true_means(session: Session, track: Track, x: Axis) -> tuple[Floats, Floats
 def truth_chart(session: Session, track: Track, part: Axis | None = None) -> Chart:
     """The true means over the rounds. Of many arms, those that come nearest to being best."""
     track, names = session.original(track), session.world.names
+    caption = "What each arm pays on average"
+    if session.world.judged_by_reward:
+        caption = f"As the pulls of {track.name} leave them"
     x = part or time_axis(session)
     rounds, means = _true_means(session, track, x)
     arms = sorted(np.argsort(-means.max(axis=0), kind="stable")[:MOST_TRUTHS].tolist())
@@ -234,7 +240,7 @@ def truth_chart(session: Session, track: Track, part: Axis | None = None) -> Cha
         [Line(rounds, means[:, arm], ("arm", arm), name=names[arm]) for arm in arms],
         [Key(names[arm], ("arm", arm)) for arm in arms],
         describe=describe,
-        caption="What each arm pays on average",
+        caption=caption,
         detail=partial(truth_chart, session, track),
         complete=complete,
     )

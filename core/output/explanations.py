@@ -9,8 +9,10 @@ from core.basics.formatting import THIN_SPACE, counted, listed, number
 from core.engine.loop import NO_ARM
 from core.live.breakpoints import Breakpoint, Condition, Stop
 from core.live.explanation import Explanation
+from core.live.visitors import has_true_map
 from core.policies.base import Policy, Posteriors
 from core.policies.run import Event, Reason
+from core.world.labelled import LabelledWorld
 
 REASON_WORDS = {
     Reason.TIE: "tie",
@@ -138,7 +140,10 @@ def _cause(breakpoint: Breakpoint, round: int) -> str:
         case Condition.ARM:
             return pulled
         case Condition.WORSE_ARM:
-            return f"{pulled}, whose true mean is {number(now['gap'])} below the best"
+            if isinstance(track.world, LabelledWorld):
+                return f"{pulled}, which is the wrong label"
+            whose = "true mean for this visitor" if has_true_map(track.world) else "true mean"
+            return f"{pulled}, whose {whose} is {number(now['gap'])} below the best"
         case Condition.EXPLORATION:
             return f"{pulled} to explore"
         case Condition.LEADER:

@@ -79,6 +79,12 @@ class StopsPanel(QFrame):
         self.boxes[Condition.DISAGREEMENT].setEnabled(bool(others))
         self.boxes[Condition.RESTART].setEnabled(issubclass(track.policy.kind, Restarting))
         self.boxes[Condition.ELIMINATION].setEnabled(issubclass(track.policy.kind, Eliminating))
+        # Both go by each arm's mean over all visitors, which says nothing of the best for each.
+        kind = track.policy.kind
+        self.boxes[Condition.LEADER].setEnabled(not kind.reads_context)
+        self.boxes[Condition.EXPLORATION].setEnabled(
+            kind.explores_by_coin or not kind.reads_context
+        )
         for telling in (Condition.WORSE_ARM, Condition.REGRET):  # Both rest on the true means.
             self.boxes[telling].setEnabled(self.player.show_truth)
         self.regret.setEnabled(self.player.show_truth)
