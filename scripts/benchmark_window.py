@@ -230,6 +230,33 @@ def stage() -> None:
         bench.close()
 
 
+def maps() -> None:
+    """Frames with the decision map in sight, and how often it is drawn afresh."""
+    for kind, features, arms in (
+        ("logistic-thompson", 2, 3),
+        ("linear-thompson", 6, 10),
+        ("linucb", 64, 10),
+        ("linear-thompson", 64, 10),
+    ):
+        weights = {"draw": "normal", "mean": 0, "sd": 1}
+        document = {
+            "rounds": 100_000,
+            "features": [{"name": "x", "kind": "gaussian", "mean": 0, "sd": 1, "count": features}],
+            "arms": [{"kind": "logistic", "weights": weights, "count": arms}],
+            "policies": [{"kind": kind}],
+        }
+        bench, name = Bench(Source(document)), f"map: {kind}, {features} x {arms} arms"
+        bench.player.seek(1000)
+        bench.settle()
+        drawn: list[float] = []
+        view = bench.window.live.board.map.policy.view
+        view.redrawn.connect(lambda drawn=drawn: drawn.append(time.perf_counter()))
+        bench.frames(f"{name}: frame", 1000, 100, 300)
+        report(f"{name}: between maps", [1000 * (b - a) for a, b in pairwise(drawn)])
+        bench.frames(f"{name}: slow frame", 1000, 1, 150)
+        bench.close()
+
+
 def compare() -> None:
     bench = Bench(open_example("five-slots"))
     window, model = bench.window, bench.model
@@ -330,7 +357,7 @@ if __name__ == "__main__":
         put_window_first(app)
         parts = {
             part.__name__: part
-            for part in (launches, live, stage, compare, large, restless, data, exports)
+            for part in (launches, live, stage, maps, compare, large, restless, data, exports)
         }
         for chosen in sys.argv[1:] or parts:
             parts[chosen]()

@@ -12,6 +12,7 @@ from core.charts.choices import choices_chart
 from core.live.session import Session
 from core.live.track import Track
 from core.output.explanations import stop_sentence
+from gui.live.board import Board
 from gui.live.inspector import Inspector
 from gui.live.player import FRAME_MILLISECONDS, Player
 from gui.live.stage import StageCard
@@ -27,6 +28,8 @@ FEW_TRACKS = 10
 # Sizes, in lines of text. A narrower view shows the plots or the inspector, and a lower one
 # goes without the strip of choices.
 ROOMY_WIDTH, ROOMY_HEIGHT = 62, 42
+# With less height than the first, the map takes the stage's place. With the second, the plots stay.
+MAP_AND_STAGE_HEIGHT, TALL_HEIGHT = 35, 56
 SMALLEST = QSize(40, 28)
 Refresher = Callable[[Session, Track], object]
 
@@ -51,6 +54,7 @@ class LiveView(QFrame):
                 self._show_panel,
                 self._show_pulls,
                 self._show_choices,
+                self._show_features,
                 self._show_summary,
             ]
         )
@@ -61,6 +65,8 @@ class LiveView(QFrame):
         self.legend.clicked.connect(self.inspector.choose)
         self.stage.view.marker_clicked.connect(self.inspector.choose)
         self.inspector.matching.drawn.connect(self.stage.show_redraws)
+        self.board.map.picked.connect(self._try_visitor)
+        self.inspector.what_if.visitor.changed.connect(self.board.map.show_changes)
         self.transport.why.clicked.connect(self.refresh)
         self._sides.splitterMoved.connect(self.refresh)
         player.moved.connect(self.refresh)
@@ -93,7 +99,8 @@ class LiveView(QFrame):
             card.setMinimumWidth(1)  # They share the row equally, whatever their titles need.
             cards.addWidget(card, 1)
         self.plots = frame(cards)
-        panes: dict[QWidget, int] = {self.stage: 300, self.plots: 190, self.choices: 124}
+        self.board = Board(self.player, self.plots)
+        panes: dict[QWidget, int] = {self.stage: 300, self.board: 190, self.choices: 124}
         self._rows = Splitter("stage", panes, stacked=True, steady=self.choices)
         self._centre = column(self.transport, self.notice, self._rows, self.legend, grow=self._rows)
         self._centre.addStretch()
@@ -189,8 +196,14 @@ class LiveView(QFrame):
         self._rows.setVisible(has_track)
         self.inspector.setVisible(has_track and explaining)
         self.legend.setVisible(has_track and not explaining)
-        self.plots.setVisible(plotting)
-        self.choices.setVisible(plotting and not low)
+        session, tall = self.player.session, self.height() > TALL_HEIGHT * em
+        self.board.setVisible(plotting)
+        self.board.arrange(bool(session and session.world.features), tall)
+        # The map needs more height than the plots, and takes it from the choices, then the stage.
+        mapping = plotting and self.board.shows_features
+        self.choices.setVisible(plotting and not (low or mapping))
+        self.stage.setVisible(not mapping or self.height() > MAP_AND_STAGE_HEIGHT * em)
+        self.board.make_room(self._rows.height() if mapping and self.stage.isVisibleTo(self) else 0)
         self.regret.setVisible(self.player.show_truth)
         self.hidden_regret.setVisible(not self.player.show_truth)
 
@@ -207,16 +220,25 @@ class LiveView(QFrame):
         if text != self.notice.message.text():
             self.notice.say(text)
 
+    def _plots_are_wanted(self) -> bool:
+        """Plots that lie behind the map leave their part of each frame to it."""
+        return not self.plots.isHidden()
+
     def _show_reward(self, session: Session, track: Track) -> None:
+        if not self._plots_are_wanted():
+            return
         average = self.reward_mode.currentIndex() == 1
         self.reward.show_chart(live.reward_chart(session, average, self.player.show_truth))
 
     def _show_regret(self, session: Session, track: Track) -> None:
-        if self.player.show_truth:
+        if self.player.show_truth and self._plots_are_wanted():
             self.regret.show_chart(live.regret_chart(session))
 
     def _show_pulls(self, session: Session, track: Track) -> None:
-        offered = session.world.moves and self.player.show_truth
+        if not self._plots_are_wanted():
+            return
+        # With features, each round's true means are its visitor's, and the true map shows them.
+        offered = session.world.moves and self.player.show_truth and not session.world.features
         self.arms_mode.setVisible(offered)
         truth = offered and self.arms_mode.currentIndex() == 1
         self.pulls_hint.setVisible(not (session.played or truth))
@@ -225,11 +247,20 @@ class LiveView(QFrame):
         )
 
     def _show_choices(self, session: Session, track: Track) -> None:
-        self.choices.show_chart(choices_chart(session, track))
+        if not self.board.shows_features:
+            self.choices.show_chart(choices_chart(session, track))
 
     def _show_summary(self, session: Session, track: Track) -> None:
         if self.player.hurried:  # Otherwise the stage does not wait its turn.
             self.stage.show_round(session, track)
+
+    def _show_features(self, session: Session, track: Track) -> None:
+        self.board.map.show_round(session, track)
+        self.board.weights.show_round(session, track)
+
+    def _try_visitor(self, values: dict[str, float | str]) -> None:
+        self.inspector.tabs.setCurrentWidget(self.inspector.what_if)
+        self.inspector.what_if.visitor.change(values)
 
     def _show_round(self, session: Session, track: Track) -> None:
         self.inspector.show_round(session)

@@ -161,7 +161,7 @@ class MainWindow(QMainWindow):
     def busy(self) -> bool:
         """Whether anything is still on its way to the screen."""
         working = any(worker.busy for worker in self.findChildren(Background))
-        return working or self.player.active
+        return working or self.player.active or self.live.board.map.busy
 
     def files_in_use(self) -> list[Path]:
         return [*self.model.source.inputs(), *self.policy_files.paths]
