@@ -1,10 +1,13 @@
 """Where each single weight of an arm lies in its table of weights."""
 
+from math import log10
 from typing import Any, NamedTuple
 
 from core.experiment.arm_values import is_draw
 from core.experiment.feature_entries import category_values, feature_names
 from core.experiment.model import Document
+from core.experiment.schema import WEIGHT
+from core.world.features import Feature
 
 
 class WeightKey(NamedTuple):
@@ -31,6 +34,15 @@ def weight_keys(document: Document, weights: Any) -> list[WeightKey]:
             else:
                 keys += [WeightKey((name, value)) for value in values]
     return keys
+
+
+def slider_for(feature: Feature | None) -> tuple[float, float]:
+    """A feature that varies ten times as much needs weights a tenth of the size."""
+    if feature is None or feature.zero_or_one or not 1e-9 < feature.sd < 1e15:
+        return WEIGHT.slider
+    unit = 10.0 ** int(log10(feature.sd))
+    low, high = WEIGHT.slider
+    return low / unit, high / unit
 
 
 def without_draws(weights: Any) -> Document:

@@ -40,10 +40,13 @@ def _offer_kinds(menu: QMenu, chosen: Callable[[str], object]) -> None:
         offer(menu, f"{kind.title} number", partial(chosen, name))
 
 
-def add_feature_menu(made: Button, model: Model) -> Button:
+def add_feature_menu(
+    made: Button, model: Model, added: Callable[[], None] = lambda: None
+) -> Button:
     def add(kind: str) -> None:
         if len(model.document.get("features", [])) < limits.FEATURE_COLUMNS:
             model.edit("Add feature", feature_editing.add(model.document, kind))
+            added()
 
     return with_menu(made, lambda menu: _offer_kinds(menu, add))
 

@@ -134,9 +134,9 @@ class SetupPanel(QFrame):
         self.curtain = Curtain(model, "What the arms pay is for you to find out.", "inset")
         self.add_arm_button = tool("add", "Add an arm", self.add_arm)
         self.many_button = tool("many", "Make many arms", self.make_many_arms)
-        self.features = EntryList(
-            model, "Features", FeatureRow, add_feature_menu(tool("add", "Add a feature"), model)
-        )
+        add_feature = tool("add", "Add a feature")
+        self.features = EntryList(model, "Features", FeatureRow, add_feature)
+        add_feature_menu(add_feature, model, self.features.show_last)
         # Until there are features, this quiet button is all that shows of them.
         tip = "Add something that is known of each visitor before an arm is chosen"
         self.first_feature = quiet_button("Features…", "Add a feature", tip)

@@ -1,14 +1,18 @@
 """The weights of a linear or logistic arm: a field for each, or one draw for all."""
 
+from typing import NamedTuple
+
 from core.basics.formatting import shortened
 from core.basics.problems import Place
 from core.experiment import editing
 from core.experiment.arm_values import is_draw
 from core.experiment.schema import WEIGHT
-from core.experiment.weights import WeightKey, weight_keys
+from core.experiment.weights import WeightKey, slider_for, weight_keys
+from core.maths.parameters import Number
 from gui.model import Model
 from gui.setup.feature_row import add_feature_menu
 from gui.setup.fields import Field, Form, SliderField
+from gui.setup.known import features_of
 from gui.setup.paged_fields import PagedFields
 from gui.widgets.controls import Select, button, column, frame, label, plain_tip, row
 
@@ -16,7 +20,11 @@ LONGEST_LABEL = 17
 TYPED = "One for each feature"
 DRAWS = editing.draws_for(WEIGHT)
 
-Weight = tuple[WeightKey, str | None]  # With the kind of its own draw, if it has one.
+
+class Weight(NamedTuple):
+    key: WeightKey
+    draw: str | None  # The kind of its own draw, if it has one.
+    slider: tuple[float, float]
 
 
 class WeightFields(PagedFields[Weight]):
@@ -28,20 +36,22 @@ class WeightFields(PagedFields[Weight]):
 
     def items(self) -> dict[Weight, str]:
         weights = self.model.value(self.place)
-        items = {}
+        features, items = features_of(self.model).by_name, {}
         for key in weight_keys(self.model.document, weights):
             given = self.model.value((*self.place, *key.keys))
-            items[key, given["draw"] if is_draw(given) else None] = _title(key)
+            draw = given["draw"] if is_draw(given) else None
+            items[Weight(key, draw, slider_for(features.get(key.names[0])))] = _title(key)
         return items
 
     def add(self, form: Form, item: Weight) -> None:
-        key, draw = item
+        key, draw, slider = item
         place, title = (*self.place, *key.keys), _title(key)
         short = shortened(title, LONGEST_LABEL)
         if draw is not None:
             form.add_draw(short, place)
             return
-        field = SliderField(self.model, place, WEIGHT, f"Weight of {title}{self.where}")
+        parameter = Number(WEIGHT.default, WEIGHT.help, slider=slider)
+        field = SliderField(self.model, place, parameter, f"Weight of {title}{self.where}")
         if len(title) > LONGEST_LABEL:  # The end is what tells a category's values apart.
             short = "…" + title[1 - LONGEST_LABEL :]
         form.add_row(short, field).setToolTip(plain_tip(title))

@@ -77,6 +77,20 @@ def test_weights_are_typed_changed_at_a_round_or_drawn(user):
     assert arms(user)[1]["weights"] == {"draw": "normal", "mean": 0.1, "sd": 1}
 
 
+def test_a_weights_slider_suits_its_features_spread(user):
+    user.click("All settings of arm 1")
+    for name in ("age", "device: phone"):
+        slider = user.find(f"Weight of {name} slider")
+        user.click(slider, pos=slider.rect().topRight())
+    assert arms(user)[0]["weights"] == {"age": 0.3, "device": {"phone": 3}}
+
+
+def test_a_new_feature_is_shown_even_on_a_later_page(launch):
+    user = launch(document(features=[AGE | {"name": f"f{n}"} for n in range(12)]))
+    user.choose("Add a feature", "Gaussian")
+    assert user.find("Name of feature 13").text() == "x"
+
+
 def test_one_of_a_hundred_weights_is_found(launch):
     user = launch(document([{"kind": "logistic", "count": 2}], features=[AGE | {"count": 100}]))
     user.click("All settings of arm 1")
