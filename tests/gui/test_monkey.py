@@ -29,13 +29,14 @@ from PySide6.QtWidgets import (
 )
 
 from core.experiment import editing
-from core.experiment.files import example_names, open_example
+from core.experiment.files import Source, example_names, open_example
 from core.policies import POLICY_KINDS
 from gui.plots.view import ChartView
 from gui.shell import dialogs
 from gui.widgets.controls import Select
 from gui.widgets.legend import Legend
 from tests.core.test_properties import damaged_documents
+from tests.helpers import VISITORS, document
 
 ACTIONS = int(os.environ.get("MONKEY_ACTIONS", 400))
 WARM_UP_MEGABYTES = 150  # Fonts, kernels and libraries that load on first use take about 100.
@@ -57,6 +58,11 @@ TEXTS = [
     "nan",
     "0.1, 0.2",
     "mean + c / n",
+    "age",
+    "0.9 ** pulls",
+    "sigmoid(age - 40)",
+    "1 / (round - 1)",
+    '0.2 if device == "phone" else 0.4',
 ]
 KEYS = [Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_End, Qt.Key.Key_1, Qt.Key.Key_Return]
 FIELDS = QLineEdit | QTextEdit | QPlainTextEdit
@@ -73,6 +79,8 @@ class Monkey:
         roll = self.random.random()
         if roll < 0.01:
             window.files.open(pick(example_names()))
+        elif roll < 0.015:
+            self.open_visitors()
         elif roll < 0.03:
             window.setup.add_policy(pick(list(POLICY_KINDS.values())))
         elif roll < 0.05 and (
@@ -92,6 +100,12 @@ class Monkey:
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
+    def open_visitors(self):
+        """Unfolded, so that the forms of features, weights and formulas are within reach."""
+        self.window.model.open(Source(document(policies=["linucb"], **VISITORS)))
+        for row in (*self.window.setup.features.rows, *self.window.setup.arms.rows):
+            row.unfold.click()
+
     def reshape(self):
         between, window = self.random.randint, self.window
         parts = window.findChildren(QSplitter) + window.findChildren(QDialog)
@@ -107,6 +121,8 @@ class Monkey:
             for w in within.findChildren(QWidget)
             if isinstance(w, CONTROLS) and w.isVisible() and w.isEnabled()
         ]
+        if not usable:
+            return
         widget, pick = self.random.choice(usable), self.random.choice
         if isinstance(widget, FIELDS):
             widget.selectAll()
@@ -184,11 +200,24 @@ def test_the_monkey_breaks_and_leaks_nothing(user, monkeypatch, tmp_path):
     faulthandler.cancel_dump_traceback_later()
 
 
+def test_the_monkey_breaks_nothing_in_the_forms_of_features(user, window):
+    monkey = Monkey(user, int(os.environ.get("MONKEY_SEED", 1)))
+    for done in range(ACTIONS // 4):
+        if done % 50 == 0:
+            monkey.open_visitors()
+        monkey.poke(monkey.random.choice([window.setup.features, window.setup.arms, window.setup]))
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        for dialog in window.findChildren(QDialog):
+            dialog.close()
+
+
 def test_damaged_files_that_open_can_be_shown_and_edited(user, window):
     damaged = [each for each in damaged_documents() if editing.is_editable(each)]
     for each in random.Random(0).sample(damaged, 80):
         window.model.open(type(window.model.source)(each))
-        for row in (*window.setup.arms.rows, *window.setup.policies.rows):
+        setup = window.setup
+        for row in (*setup.features.rows, *setup.arms.rows, *setup.policies.rows):
             row.unfolded = True
         window.setup.add_arm()
         assert len(window.model.document["arms"]) == len(each.get("arms", [])) + 1
