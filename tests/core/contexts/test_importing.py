@@ -2,8 +2,8 @@
 
 import pytest
 
+import main
 from core.basics.problems import InputError
-from core.cli.commands.import_ import command
 from core.data.featured import FeaturedChoice, read_featured
 from core.data.options import Options, Role
 from core.experiment.files import parse
@@ -22,7 +22,8 @@ def fruit_file(folder, ordered=False):
 
 def test_the_command_says_how_it_read_the_file(tmp_path, capsys):
     out = tmp_path / "fruit.toml"
-    command.__wrapped__([fruit_file(tmp_path)], out, Options(), label="Fruit")
+    with pytest.raises(SystemExit, match="0"):
+        main.main(["import", str(fruit_file(tmp_path)), "--label", "Fruit", "-o", str(out)])
     assert "".join(capsys.readouterr()).splitlines()[:6] == [
         'Read fruit.csv as a data set labelled by "fruit".',
         "2 arms: pear and plum.",
