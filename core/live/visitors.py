@@ -23,9 +23,11 @@ def has_true_map(world: World) -> bool:
     return bool(world.features) and world.table_contexts is None
 
 
-def telling_first(world: World) -> list[str]:
+def telling_first(world: World, show_truth: bool) -> list[str]:
     """The features' names: first the two that make the best map, and then the rest in order."""
     names, columns = list(world.features.by_name), world.features.columns
+    if not show_truth:  # The order would tell which features matter.
+        return names
     telling = _label_signals(world) if isinstance(world, LabelledWorld) else _uses(world)
     best = sorted(names, key=lambda name: -telling[columns[name]].max())[:2]
     return sorted(names, key=lambda name: name not in best)

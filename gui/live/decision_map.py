@@ -76,7 +76,7 @@ class MapPanel(QFrame):
         """The work is done later, between frames."""
         if not self.isVisible():
             return
-        self._offer(session.world)
+        self._offer(session.world, session.show_truth)
         up = self.up.currentIndex()
         plane = Plane(
             self._names[self.across.currentIndex()],
@@ -108,9 +108,9 @@ class MapPanel(QFrame):
     def _others(self) -> list[str]:
         return [name for name in self._names if name != self.across.currentText()]
 
-    def _offer(self, world: World) -> None:
+    def _offer(self, world: World, show_truth: bool) -> None:
         if set(world.features.by_name) != set(self._names):
-            self._names = names = telling_first(world)
+            self._names = names = telling_first(world, show_truth)
             self.across.set_options(names)
             self.up.set_options([*self._others(), NOTHING])
             self.controls.setEnabled(len(names) > 1)

@@ -131,7 +131,7 @@ class OtherVisitorPanel(QFrame):
         session = self.player.session
         if not session or session.world is self._world:
             return
-        self._world, names = session.world, telling_first(session.world)
+        self._world, names = session.world, telling_first(session.world, session.show_truth)
         for place, dial in enumerate(self.dials):
             dial.choice.set_options(names)
             scale = Scale.of(session.world, names[place]) if place < len(names) else None

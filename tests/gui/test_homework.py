@@ -93,6 +93,18 @@ def test_two_truths_look_the_same_until_they_are_revealed(launch, answers):
     assert revealed[0] != revealed[1]
 
 
+def test_nothing_tells_which_feature_matters(launch):
+    seen = []
+    for telling in ("age", "visits"):
+        names = ("age", "height", "visits")
+        arms = [{"kind": "logistic", "weights": {telling: 1e-9}} for _ in range(3)]
+        features = [{"name": name, "kind": "uniform", "low": 0, "high": 1} for name in names]
+        policies = [{"kind": "logistic-ucb"}]
+        user = launch(homework(0, 5) | {"arms": arms, "features": features, "policies": policies})
+        seen.append(all_that_shows(user))
+    assert [name for name in seen[0] if seen[0][name] != seen[1][name]] == []
+
+
 def test_no_control_leads_to_the_truth(launch):
     user = launch(homework(0, 5))
     window, inspector = user.window, user.window.live.inspector
