@@ -51,6 +51,7 @@ class Trials(Simulation):
         """[visitor, arm]."""
         self._seat(contexts)
         self._peek(sets_scene=True)
+        self._rule_failed()  # The true means are known by then.
         return self.books.cells("true_means")[: len(contexts)].copy()
 
     def choices(self, contexts: Floats, key: np.uint64, true_means: Floats) -> NDArray[np.int64]:
@@ -61,7 +62,7 @@ class Trials(Simulation):
         if self.policy.kind.sees_truth:
             cells("truth")[:count] = true_means
         self._peek(sets_scene=False)
-        return cells("arm")[:count].copy()
+        return np.full(count, NO_ARM) if self._rule_failed() else cells("arm")[:count].copy()
 
     def rule_field(self, name: str) -> Floats:
         """A field of the rule in each lane, as the latest choices left it."""
@@ -78,8 +79,11 @@ class Trials(Simulation):
             self._sets_scene = sets_scene
             self._settings.update({"varies": sets_scene})
         self._call_loop(Task.PEEK, self.played + 1)
-        if self._interpreter:
-            self._interpreter.failure()  # A visitor who never came cannot stop the run.
+
+    def _rule_failed(self) -> bool:
+        """Asking also clears the failure: a visitor who never came cannot stop the run."""
+        watcher = self._interpreter or self._rule_view
+        return watcher.failure() is not None
 
 
 def _copy_fields(single: Compiled, lanes: Compiled) -> None:
