@@ -10,7 +10,8 @@ from core.engine.branch import Branch
 from core.experiment.files import Source
 from core.live.decision_map import Plane, Surveyor
 from core.live.track import Track
-from core.live.visitors import MOST_PAST, Guestbook, Scale
+from core.live.visitors import MOST_PAST, Guestbook, Scale, telling_first
+from core.policies.own import file
 from tests.helpers import AGE, DEVICE, VISITORS, track
 
 X = {"name": "x", "kind": "uniform", "low": -1, "high": 1}
@@ -143,3 +144,47 @@ def test_a_scale_keeps_to_values_that_the_feature_can_take():
     age, device, visits = (Scale.of(world, name) for name in ("age", "device", "visits"))
     assert 18 <= age.value_at(-5) < 19
     assert (device.value_at(0.8), visits.value_at(2.3)) == ("desktop", 2)
+
+
+BY_AGE = """
+class ByAge:
+    compiled = {compiled}
+    per_run = ("calls",)
+
+    def prepare(self):
+        self.calls += 1
+
+    def score(self, arm):
+        if self.calls != self.round:
+            return 0.0
+        return self.context["age"] - 44 if arm == 1 else {first}
+"""
+
+
+def from_file(folder, name, **blanks):
+    (folder / f"{name}.py").write_text(BY_AGE.format(**blanks))
+    kind = file.load(folder / f"{name}.py").kind
+    return track([0.5, 0.5], kind, features=[AGE])
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_a_file_is_mapped_with_its_state_put_back_for_each_cell(tmp_path, compiled):
+    made = mapped(
+        from_file(tmp_path, f"by_age_{compiled:d}", compiled=compiled, first=0.0), 9, "age"
+    )
+    assert made.chances[0, :, 1].tolist() == (made.across.centres > 44).tolist()
+
+
+def test_cells_in_which_a_rule_fails_are_blank_and_the_run_goes_on(tmp_path):
+    first = '1 // int(self.context["age"] < 69)'
+    played = from_file(tmp_path, "fragile", compiled=False, first=first)
+    made = mapped(played, 1, "age")
+    assert (made.arms[0] == -1).tolist() == (made.across.centres > 69).tolist()
+    assert played.failure is None
+
+
+def test_the_map_opens_on_the_features_that_matter_unless_the_truth_is_hidden():
+    arms = [{"kind": "linear", "weights": {"x3": 1}}, {"kind": "gaussian", "mean": "x4", "sd": 1}]
+    world = track(arms, features=[X | {"count": 4}]).world
+    assert telling_first(world, show_truth=True) == ["x3", "x4", "x1", "x2"]
+    assert telling_first(world, show_truth=False) == ["x1", "x2", "x3", "x4"]
