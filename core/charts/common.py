@@ -39,6 +39,8 @@ def regret_title(world: World) -> str:
 
 
 def regret_caption(world: World) -> str:
+    if world.judged_by_reward:
+        return "Go by reward: spoiling every arm lowers this too"
     return f"Lost against the {world.benchmark.name}"
 
 
