@@ -79,9 +79,9 @@ def map_keys(made: DecisionMap) -> list[Key]:
     step = int(made.past.rounds[0]) if len(made.past.rounds) else 1
     sample = f"One in every {step:,} earlier visitors" if step > 1 else "The earlier visitors"
     return [
+        *(Key(names[arm], arm_shade(arm, SHADES - 1), "box") for arm in _widest_first(made)),
         Key("this visitor", "text", "ring" if made.up else "guide"),
         Key("past visitors", "muted", "dot", f"{sample}, in the colour of the arm that each got"),
-        *(Key(names[arm], arm_shade(arm, SHADES - 1), "box") for arm in _widest_first(made)),
     ]
 
 
@@ -189,8 +189,12 @@ def _past_on_strip(made: DecisionMap, y: Axis) -> list[Mark]:
 def _mean_axis(made: DecisionMap) -> Axis:
     """The same for both maps, so that they can be compared by eye."""
     arms = _main_arms(made)
-    learnt = made.model.mean_rewards()[..., arms] if made.model else None
-    return reward_axis("Mean reward", learnt, None if made.truth is None else made.truth[..., arms])
+    held = [] if made.truth is None else [made.truth]
+    if made.model:
+        # A band may run off the plot, which shows. A short stroke that is cut would mislead.
+        reach = (-Z95, Z95) if made.across.discrete or made.model.in_log_odds else (0,)
+        held += [made.model.mean_rewards(errors_away) for errors_away in reach]
+    return reward_axis("Mean reward", *(values[..., arms] for values in held))
 
 
 def _curves(made: DecisionMap, values: Floats, y: Axis, arms: Arms, sureness: Floats) -> Chart:
@@ -200,7 +204,8 @@ def _curves(made: DecisionMap, values: Floats, y: Axis, arms: Arms, sureness: Fl
     indices, inks = _shades(arms[0], sureness[0])
     cells = np.flatnonzero(indices >= 0)
     bottom, top = np.full(len(cells), y.low), np.full(len(cells), y.low + 0.84 * _strip_height(y))
-    boxes = np.column_stack([side.edges[cells], side.edges[cells + 1], bottom, top])
+    gap = 0.01 if side.discrete else 0
+    boxes = np.column_stack([side.edges[cells] + gap, side.edges[cells + 1] - gap, bottom, top])
     marks: list[Mark] = [Bars(boxes, [inks[index] for index in indices[cells]])]
     for place, arm in enumerate(main):
         if side.discrete:

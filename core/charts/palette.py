@@ -24,7 +24,7 @@ OWN_HUES = {
 # When a series runs out it starts again, each time blended by the next of these shares.
 LAPS = (0, 0.35, 0.18, 0.52)
 SHADES = 12
-PALEST = 0.85  # How far the palest shade of an arm's colour has faded into the card.
+PALEST = 0.78  # How far the palest shade of an arm's colour has faded into the card.
 HEAT = ("#FDE725", "#5EC962", "#21918C", "#3B528B", "#440154")
 
 

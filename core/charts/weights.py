@@ -20,6 +20,7 @@ from core.live.weights import Contrast, Contrasts
 from core.policies.linear_model import LinearModel
 
 MOST_ARMS = 4
+FEW_WEIGHTS = 6  # The names of more have no room for the size of each step.
 MOST_WEIGHTS = 128
 DWARFING = 5  # A baseline of this many typical rewards would flatten every weight beside it.
 
@@ -36,7 +37,8 @@ def weights_chart(
         shown = shown[1:] if baselines > DWARFING * why.world.reward_scale else shown
     shown = np.sort(shown[np.argsort(-sizes[shown], kind="stable")[:MOST_WEIGHTS]])
 
-    x = categories("", [_name(contrasts.all[index]) for index in shown])
+    with_steps = len(shown) <= FEW_WEIGHTS
+    x = categories("", [_name(contrasts.all[index], with_steps) for index in shown])
     marks: list[Mark] = [Line([x.low, x.high], [0, 0], "muted", "thin")]
     crowded = len(shown) * len(arms) > 40
     heights, truths = [], []
@@ -68,21 +70,23 @@ def weights_chart(
 
     notes = [Key(names[arm], ("strong arm", arm), "dot") for arm in arms]
     caption = "What each change in the visitor adds, with its 95% interval"
+    if not with_steps:
+        caption = "What a step in each feature adds, with its 95% interval. Hover for the steps"
     if truths:
         notes.append(Key("true", "text", "diamond"))
     elif show_truth:
-        caption += ". There are no true weights of this form"
+        notes.append(Key("no true weights of this form", "card", "dot"))
     title = "Weights" if len(shown) < MOST_WEIGHTS else f"The {MOST_WEIGHTS} largest weights"
     y = spanning("Log odds" if why.before.models_log_odds else "Reward", *heights, *truths)
     return Chart(title, x, y, marks, notes=notes, describe=describe, caption=caption)
 
 
-def _name(contrast: Contrast) -> str:
+def _name(contrast: Contrast, with_step: bool) -> str:
     if not (feature := contrast.feature):
-        return "typical visitor"
+        return "typical visitor" if with_step else "typical"
     if feature.values:
         return f"{feature.name}: {contrast.value}"
-    return f"{feature.name} +{number(contrast.step)}"
+    return f"{feature.name} +{number(contrast.step)}" if with_step else feature.name
 
 
 def _meaning(contrast: Contrast) -> str:

@@ -41,11 +41,12 @@ class WeightsPanel(QFrame):
         if not self._contrasts or self._contrasts[0] is not world.features:
             self._contrasts = world.features, Contrasts(world.features)
         contrasts, count = self._contrasts[1], len(world.arms)
+        names = [f"Arm {name}" for name in world.names]
         choices = [[arm] for arm in range(count)]
         if count <= MOST_ARMS and count * len(contrasts.all) <= MOST_AT_ONCE:
-            self.arm.set_options([ALL_ARMS, *world.names])
+            self.arm.set_options([ALL_ARMS, *names])
             choices.insert(0, list(range(count)))
         else:
-            self.arm.set_options(world.names)
+            self.arm.set_options(names)
         why, arms = track.explain(session.cursor), choices[self.arm.currentIndex()]
         self.card.show_chart(weights_chart(why, contrasts, arms, session.show_truth))
