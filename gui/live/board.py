@@ -12,34 +12,43 @@ STAGE_HEIGHT = 15  # The least that it leaves the stage, in lines of text.
 
 
 class Board(QFrame):
-    def __init__(self, player: Player, plots: QWidget) -> None:
+    def __init__(self, player: Player, plots: QWidget, stage: QWidget) -> None:
+        """The `stage` lies outside the board, but has a tab when there is no room for both."""
         super().__init__()
         self.plots, self.map, self.weights = plots, MapPanel(player), WeightsPanel(player)
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("What to show under the stage")
-        self._pages: list[QWidget] = [self.map, self.weights, plots]
+        self._pages: list[QWidget] = [self.map, self.weights, plots, stage]
         tips = {
             "Map": "Which arm it would choose for each visitor",
             "Weights": "What it has learnt of each feature",
             "Plots": "Reward, regret and pulls",
+            "Stage": "This round, acted out",
         }
         for title, tip in tips.items():
             self.tabs.setTabToolTip(self.tabs.addTab(title), tip)
         self.tabs.currentChanged.connect(player.moved)
-        self._header = frame(row(self.tabs, None, self.map.controls, self.weights.arm))
-        layout = column(self._header, spacing=4)
-        for page in self._pages:
-            layout.addWidget(page, 2 if page is plots else 3)
-        self.setLayout(layout)
+        self.header = frame(row(self.tabs, None, self.map.controls, self.weights.arm))
+        self.column = column(self.header, spacing=4)
+        for page in (self.map, self.weights, plots):
+            self.column.addWidget(page, 2 if page is plots else 3)
+        self.setLayout(self.column)
         self.arrange(has_features=False, tall=False)
 
     def choose(self, page: QWidget) -> None:
         self.tabs.setCurrentIndex(self._pages.index(page))
 
-    def arrange(self, has_features: bool, tall: bool) -> None:
-        """A `tall` board keeps the plots in sight under the other pages."""
-        page = self._pages[self.tabs.currentIndex()] if has_features else self.plots
-        self._header.setVisible(has_features)
+    @property
+    def page(self) -> QWidget:
+        return self._pages[self.tabs.currentIndex()]
+
+    def arrange(self, has_features: bool, tall: bool, low: bool = False) -> None:
+        """A `tall` board keeps the plots under any page. A `low` one offers the stage."""
+        stage_tab = len(self._pages) - 1
+        if self.tabs.isTabVisible(stage_tab) != low:
+            self.tabs.setTabVisible(stage_tab, low)
+        page = self.page if has_features else self.plots
+        self.header.setVisible(has_features)
         self.map.setVisible(page is self.map)
         self.map.controls.setVisible(page is self.map)
         self.weights.setVisible(page is self.weights)

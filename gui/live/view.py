@@ -28,7 +28,7 @@ FEW_TRACKS = 10
 # Sizes, in lines of text. A narrower view shows the plots or the inspector, and a lower one
 # goes without the strip of choices.
 ROOMY_WIDTH, ROOMY_HEIGHT = 62, 42
-# With less height than the first, the map takes the stage's place. With the second, the plots stay.
+# With less height than the first, the map and the stage take turns. With the second, plots stay.
 MAP_AND_STAGE_HEIGHT, TALL_HEIGHT = 35, 56
 SMALLEST = QSize(40, 28)
 Refresher = Callable[[Session, Track], object]
@@ -99,7 +99,7 @@ class LiveView(QFrame):
             card.setMinimumWidth(1)  # They share the row equally, whatever their titles need.
             cards.addWidget(card, 1)
         self.plots = frame(cards)
-        self.board = Board(self.player, self.plots)
+        self.board = Board(self.player, self.plots, self.stage)
         panes: dict[QWidget, int] = {self.stage: 300, self.board: 190, self.choices: 124}
         self._rows = Splitter("stage", panes, stacked=True, steady=self.choices)
         self._centre = column(self.transport, self.notice, self._rows, self.legend, grow=self._rows)
@@ -196,16 +196,27 @@ class LiveView(QFrame):
         self._rows.setVisible(has_track)
         self.inspector.setVisible(has_track and explaining)
         self.legend.setVisible(has_track and not explaining)
-        session, tall = self.player.session, self.height() > TALL_HEIGHT * em
-        self.board.setVisible(plotting)
-        self.board.arrange(bool(session and session.world.features), tall)
-        # The map needs more height than the plots, and takes it from the choices, then the stage.
-        mapping = plotting and self.board.shows_features
-        self.choices.setVisible(plotting and not (low or mapping))
-        self.stage.setVisible(not mapping or self.height() > MAP_AND_STAGE_HEIGHT * em)
-        self.board.make_room(self._rows.height() if mapping and self.stage.isVisibleTo(self) else 0)
+        self._show_board(plotting)
+        self.choices.setVisible(plotting and not (low or self.board.shows_features))
         self.regret.setVisible(self.player.show_truth)
         self.hidden_regret.setVisible(not self.player.show_truth)
+
+    def _show_board(self, plotting: bool) -> None:
+        """The map needs more height than the plots. In a low view, it and the stage take turns."""
+        session, board, lines = self.player.session, self.board, self.fontMetrics().height()
+        has_features = bool(plotting and session and session.world.features)
+        low = self.height() < MAP_AND_STAGE_HEIGHT * lines
+        board.arrange(has_features, tall=self.height() > TALL_HEIGHT * lines, low=low)
+        in_turns = has_features and low
+        # Above both, the tabs stay where they are whichever is shown.
+        holder = self._centre if in_turns else board.column
+        if holder.indexOf(board.header) < 0:
+            holder.insertWidget(max(holder.indexOf(self._rows), 0), board.header)
+            board.header.setVisible(has_features)  # A change of parent hides it.
+        on_stage = in_turns and board.page is self.stage
+        board.setVisible(plotting and not on_stage)
+        self.stage.setVisible(on_stage or not in_turns)
+        board.make_room(self._rows.height() if board.shows_features and not in_turns else 0)
 
     def _show_notice(self) -> None:
         player, session = self.player, self.player.session

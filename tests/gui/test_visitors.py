@@ -7,6 +7,7 @@ from scipy.special import expit
 
 from core.charts.chart import Dots
 from core.live.breakpoints import Condition
+from core.output.stage import live_scene
 from core.output.svg import to_svg
 from tests.helpers import AGE, DEVICE, VISITORS, document
 
@@ -155,3 +156,33 @@ def test_a_world_without_features_has_only_its_plots(user, window):
     assert board.plots.isVisible()
     assert not board.tabs.isVisible()
     assert not board.map.isVisible()
+
+
+def test_in_a_low_window_the_stage_and_the_map_take_turns(launch):
+    user, live = at_round(launch, MIXED, 50)
+    user.window.resize(960, 540)
+    user.settle()
+    assert (live.board.map.isVisible(), live.stage.isVisible()) == (True, False)
+    open_tab(user, live.board.tabs, "Stage")
+    assert (live.board.map.isVisible(), live.stage.isVisible()) == (False, True)
+    user.window.resize(1366, 768)
+    user.settle()
+    assert live.stage.isVisible()
+    assert live.plots.isVisible()
+
+
+def test_at_speed_the_stage_holds_still_for_a_typical_visitor(launch):
+    user, _ = at_round(launch, MIXED, 50)
+    player = user.window.player
+    scene = live_scene(player.session, player.track, in_detail=False)
+    assert [trait.value for trait in scene.visitor.traits] == ["44", "phone"]
+    assert scene.sky.truth == pytest.approx([expit(0.26), expit(-0.32), 0.1])
+
+
+def test_where_pulls_change_the_arms_branches_go_by_reward_and_there_is_no_best_line(launch):
+    arms = [{"kind": "bernoulli", "p": "0.9 / (1 + pulls)"}, 0.3]
+    branch = {"policy": "ucb1", "round": 5, "arm": "A"}
+    user, live = at_round(launch, document(arms, branches=[branch]), 20)
+    open_tab(user, live.inspector.tabs.tabBar(), "What if")
+    assert live.inspector.what_if.table.contents.grid.header[1] == "reward"
+    assert not live.reward.chart.notes
