@@ -1,6 +1,7 @@
 """A linear model of each arm's reward, which the contextual policies share."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import sqrt
 from typing import Any, ClassVar
 
@@ -20,7 +21,14 @@ class Learnt:
     """One arm's model in the user's own units: the bias, and then a weight for each column."""
 
     weights: Floats
-    covariance: Floats
+    inputs: Floats  # Turns (1, the context) into the model's inputs.
+    root: Floats  # Of the covariance of the model's own weights.
+
+    @cached_property
+    def covariance(self) -> Floats:
+        """Worked out only when asked for: with hundreds of features it takes a whole frame."""
+        own_root = self.inputs.T @ self.root
+        return np.asarray(own_root @ own_root.T)
 
 
 class LinearModel(Policy):
@@ -147,6 +155,6 @@ class LinearModel(Policy):
         inputs[1:, 0] = -self.centres
         inputs[1:] /= self.units[:, None]
         inputs = inputs if self.intercept else inputs[1:]
-        own_weights, own_root = inputs.T @ weights, inputs.T @ root
+        own_weights = inputs.T @ weights
         own_weights[0] += self.origin
-        return Learnt(own_weights, own_root @ own_root.T)
+        return Learnt(own_weights, inputs, root.copy())
