@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from core.advice.cells import Cells
 from core.basics.arrays import Floats, ratio
+from core.maths.chance import is_beyond_chance
 
-ALARM = 0.001  # The chance of doubting a sound split.
 DELIBERATE = 2  # An arm with this many times another's traffic was not meant to be level with it.
 BARELY = 1 / 20  # Of the typical arm's traffic.
 SHIFTED = 0.98  # A shifting split is worth a word once it leaves less than this of the evidence.
@@ -40,7 +40,7 @@ def _broken_split(daily: Cells, counted: NDArray[np.bool_]) -> tuple[int, int] |
     fullness = daily.arm_trials[arms] / expected
     if fullness.max() >= DELIBERATE * fullness.min():
         return None
-    if not _is_beyond_chance(float(expected @ (fullness - 1) ** 2), len(arms) - 1):
+    if not is_beyond_chance(float(expected @ (fullness - 1) ** 2), len(arms) - 1):
         return None
     return int(arms[fullness.argmax()]), int(arms[fullness.argmin()])
 
@@ -51,11 +51,4 @@ def _shifts(daily: Cells) -> bool:
         return False
     expected = daily.on_same_day(daily.trials) * daily.arm_trials[daily.arm] / total
     misfit = (daily.trials**2 / expected).sum() - total
-    return _is_beyond_chance(misfit, (shown.sum() - 1) * (len(np.unique(daily.day)) - 1))
-
-
-def _is_beyond_chance(misfit: float, freedom: int) -> bool:
-    """Pearson's chi-squared test."""
-    from scipy.special import chdtrc
-
-    return bool(freedom > 0 and chdtrc(freedom, misfit) < ALARM)
+    return is_beyond_chance(misfit, (shown.sum() - 1) * (len(np.unique(daily.day)) - 1))

@@ -1,0 +1,10 @@
+"""Whether counts are further from what was expected than chance would put them."""
+
+ALARM = 0.001  # The chance of doubting sound counts.
+
+
+def is_beyond_chance(misfit: float, freedom: int) -> bool:
+    """Pearson's chi-squared test."""
+    from scipy.special import chdtrc
+
+    return bool(freedom > 0 and chdtrc(freedom, misfit) < ALARM)
