@@ -10,6 +10,7 @@ from core.advice.cells import ROUNDING, Cells
 from core.advice.health import Health, check_health
 from core.advice.leads import Bar, Leads, evidence_by_day
 from core.advice.units import Units, Users, sums
+from core.advice.user_totals import checked_by_totals
 from core.advice.verdict import Outcome, Verdict, judge
 from core.basics.arrays import Floats, ratio
 from core.basics.problems import InputError
@@ -40,6 +41,7 @@ class Advice:
     names: list[str]
     is_rate: bool
     lower_is_better: bool
+    never_negative: bool  # Whether every reward was seen, and none was below 0.
     trials: Floats
     totals: Floats
     users: Users | None
@@ -128,6 +130,9 @@ def advise(data: Observations, final: bool = False) -> Advice:
         assert beliefs
         ranked = beliefs.mirrored() if data.lower_is_better else beliefs
         ongoing, at_the_end = _verdicts(data, shown, ranked, daily, whole)
+        if users and users.are_the_unit:
+            rows = sums(users.unit, data.trials)
+            ongoing, at_the_end = checked_by_totals([ongoing, at_the_end], units, rows, data)
         racing = ranked.only(shown)
         # Data never makes a rival impossible, though the integration may round it away.
         p_best[shown] = np.clip(racing.p_best, 1e-15, 1 - 1e-15)
@@ -136,6 +141,7 @@ def advise(data: Observations, final: bool = False) -> Advice:
         names=data.names,
         is_rate=data.is_rate,
         lower_is_better=data.lower_is_better,
+        never_negative=data.has_values and bool(data.total.min() >= 0),
         trials=trials,
         totals=data.by_arm(data.total),
         users=users,

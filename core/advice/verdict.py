@@ -24,6 +24,7 @@ class Outcome(Enum):
     TOO_ALIKE = auto()
     TOO_FEW_REWARDS = auto()
     NOT_SIDE_BY_SIDE = auto()  # The leader and a rival never shared a day.
+    TOTALS_DISAGREE = auto()  # The leader has the better mean for a user, and a rival the total.
     NO_VARIATION = auto()
     NO_RIVAL = auto()
 

@@ -20,6 +20,8 @@ def advice_record(advice: Advice) -> Record:
 def arm_records(advice: Advice) -> list[Record]:
     beliefs, unknown = advice.beliefs, np.full(len(advice.names), np.nan)
     lows, highs = (beliefs.quantile(level) if beliefs else unknown for level in (0.025, 0.975))
+    if advice.never_negative:
+        lows = np.maximum(lows, 0)
     means, next_share = advice.means, advice.next_share
     return [
         {

@@ -37,6 +37,8 @@ def advice_sentence(advice: Advice) -> str:
                 "Run them side by side, or if the days were alike, read the data without dates."
             )
             return f"{apart} {_if_you_must(advice)}" if advice.beliefs else apart
+        case Outcome.TOTALS_DISAGREE:
+            return _totals_disagree(advice)
         case Outcome.NO_VARIATION:
             return "All results are the same so far, so it is too early to say: keep an even split."
         case Outcome.NO_RIVAL:
@@ -54,6 +56,20 @@ def _choice(advice: Advice) -> str:
     return f"Choose {advice.choice}: it {claim} {beaten}, {grounds}."
 
 
+def _totals_disagree(advice: Advice) -> str:
+    pair = [advice.verdict.leader, advice.verdict.rivals[0]]
+    leader, rival = (advice.names[arm] for arm in pair)
+    rows, totals = (
+        " against ".join(number(sums[arm] / advice.units[arm], 3) for arm in pair)
+        for sums in (advice.trials, advice.totals)
+    )
+    return (
+        f"No choice: {leader} leads by the mean of each user's rows, but {rival} by their total. "
+        f"A user of {leader}, against one of {rival}, has {rows} trials and a total of {totals}. "
+        "Decide which matters, and give a file with one row for each user, holding that figure."
+    )
+
+
 def _undecided(advice: Advice) -> str:
     verdict = advice.verdict
     leader = advice.names[verdict.leader]
@@ -63,7 +79,10 @@ def _undecided(advice: Advice) -> str:
         standing = f"{leader} and {advice.names[verdict.rivals[0]]} are level"
     else:
         standing = f"{leader} leads, but is not yet safely ahead of {rivals}"
-    return f"{opening}: {standing}. {_if_you_must(advice)} {_forecast(advice)}"
+    next_step = (
+        "The test is over, so to learn more, plan a new one." if advice.final else _forecast(advice)
+    )
+    return f"{opening}: {standing}. {_if_you_must(advice)} {next_step}"
 
 
 def _if_you_must(advice: Advice) -> str:

@@ -271,3 +271,18 @@ def test_odd_data_gets_a_sound_answer(data):
 def test_data_without_trials_is_refused():
     with pytest.raises(InputError, match="No arm has any trials"):
         advise(counts(A=(0, 0), B=(0, 0)))
+
+
+def test_a_final_look_forecasts_no_more_traffic():
+    data = counts(Oak=(30, 1000), Elm=(33, 1000))
+    assert "more trials" in advice_sentence(advise(data))
+    assert "more trials" not in advice_sentence(advise(data, final=True))
+
+
+def test_an_interval_goes_below_zero_only_if_a_reward_does():
+    def lowest(least):
+        advice = advise(rewards(Oak=[least] + [0] * 48 + [900], Elm=[0] * 49 + [5]))
+        return advice_record(advice)["arms"][1]["interval"][0]
+
+    assert lowest(0) == 0
+    assert lowest(-1) < 0
