@@ -121,7 +121,7 @@ def look_at(column: Column) -> Look:
     if not tally:
         kind = Kind.EMPTY
     elif 2 * sum(tally[cell] for cell in numeric) >= tally.total():
-        values = [_value(cell) for cell in numeric]
+        values = [rough_value(cell) for cell in numeric]
         kind = _kind_of_numbers(numeric, values)
     elif sum(map(_is_full_date, examples)) > len(examples) / 2:
         kind = Kind.DATES
@@ -133,7 +133,7 @@ def look_at(column: Column) -> Look:
     return Look(column.name, hint, kind, tally.total(), distinct, examples, low, high)
 
 
-def _value(cell: str) -> float:
+def rough_value(cell: str) -> float:
     """Roughly: where the cell reads two ways, it is the larger."""
     values = (parse(cell, decimal_comma) for decimal_comma in (False, True))
     return max(value for value in values if value is not None)

@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+from core.data.dates import holds_dates, is_date
 from core.data.doubt import Doubt
 from core.data.guess import Guess, either
 from core.data.looks import Kind, Look, look_at
 from core.data.measure_roles import OUTCOMES, guess_measures
 from core.data.misfits import misfit
-from core.data.options import LOG, SUMMARIES, Options, Role, Roles
+from core.data.options import LOG, OFF, SUMMARIES, Options, Role, Roles
+from core.data.rate_trials import with_trials_of_rate
 from core.data.sheet import Sheet
 from core.data.table import arm_columns
 from core.data.words import HINTS, Hint, hint_of, plain
@@ -41,15 +43,17 @@ def settle(sheet: Sheet, options: Options) -> Options:
 
 
 def with_extras(sheet: Sheet, options: Options) -> Options:
-    """Adds the date, the user and the propensity, where just one column has such a name."""
+    """Adds the date, the user and the propensity, where just one column can be meant."""
     wanted = {Role.DATE: Hint.TIME, Role.USER: Hint.USER}
     if Role.REWARD in options.columns:
         wanted[Role.PROPENSITY] = Hint.PROPENSITY
     free = [name for name in sheet.header if name not in options.named.values()]
     for role, hint in wanted.items():
         names = [name for name in free if hint_of(name) is hint]
-        if role is Role.DATE:
+        if role is Role.DATE and role not in options.columns:
             names = _date_columns(sheet, names)
+            if not any(holds_dates(sheet.column(name)) for name in names):
+                names = _dates_by_value(sheet, options) or names
         if len(names) == 1 and role not in options.columns:
             options = options.with_columns({role: names[0]})
     return options
@@ -59,6 +63,23 @@ def _date_columns(sheet: Sheet, names: list[str]) -> list[str]:
     """Full dates are better than numbered days. Hours and durations are neither."""
     dated = [name for name in names if look_at(sheet.column(name)).kind is Kind.DATES]
     return dated[:1] or [name for name in names if plain(name) not in ("time", "hour")]
+
+
+def _dates_by_value(sheet: Sheet, options: Options) -> list[str]:
+    """A summary's only dates say when its rows were counted. A log's could be birthdays."""
+    free = [column for column in sheet.columns if column.name not in options.named.values()]
+    looks = [look_at(column) for column in free if is_date(column[0])]
+    dated = [look for look in looks if look.kind is Kind.DATES and look.distinct > 1]
+    arm = options.columns.get(Role.ARM)
+    if not (dated and arm and look_at(sheet.column(arm)).repeats):
+        return []
+    if Role.REWARD in options.columns:  # One with gaps is the time of an outcome.
+        dated = [look for look in dated if holds_dates(sheet.column(look.name))]
+    names = [look.name for look in dated]
+    if len(names) > 1 or (names and Role.REWARD in options.columns):
+        answers = [options.with_columns({Role.DATE: name}) for name in [*names, OFF]]
+        raise Doubt(f"{sheet.name}: is {either(dated)} when the arms were shown?", answers)
+    return names
 
 
 def _has_measures(roles: Roles) -> bool:
@@ -107,7 +128,10 @@ def _guess(sheet: Sheet, looks: list[Look], given: Roles) -> Guess:
     roles = given | {Role.ARM: arm.name} | measures.roles
     if Role.ARM not in given and Role.REWARD not in roles and arm.repeats:
         doubt = doubt or _split_by(others, arm)
-    return Guess(roles, doubt or measures.doubt)
+    guess = Guess(roles, doubt or measures.doubt)
+    if Role.RATE in roles and Role.TRIALS not in given:
+        return with_trials_of_rate(sheet, others, guess, roles)
+    return guess
 
 
 def _arms(looks: list[Look], origin_column: str | None) -> tuple[list[Look], str | None]:
@@ -137,4 +161,7 @@ def _split_by(others: list[Look], arm: Look) -> str | None:
     splits = [look for look in labels if look.groups_rows]
     if not splits:
         return None
-    return f'the rows of each "{arm.name}" may be added up, or chosen by {either(splits)}'
+    example = f"--where {splits[0].name}={splits[0].examples[0]}"
+    return (
+        f'the rows of each "{arm.name}" may be added up, or chosen by {either(splits)} ({example})'
+    )

@@ -90,7 +90,12 @@ UNWANTED = _any_of(
     "refunded cancel cancelled canceled cancellation complaint abandoned abandonment defect",
     r"fail failed failure loss losses cost cpa cpc latency delay regret (load|wait|response)\stime",
     "直帰 離脱 解約",
+    # A time can be good, as on a page, or bad, as in a queue.
+    r"time(?!s) duration elapsed ms msec millis millisecond sec seconds mins minutes hours",
+    "latencies lag loadtime runtime ttfb ttlb tti fcp lcp inp cls rtt p50 p75 p90 p95 p99",
+    r"days\sto ticket dauer ladezeit 時間 秒",
 )
+METRICS = _any_of("metric measure kpi goal event outcome funnel step stage 指標")
 
 REMARKS = re.compile(r"(note|remark|comment)s?|備考")
 TOTALS = re.compile(r"((grand |sub)?totals?|sum|overall|gesamt|summe|合計|総計|計):?|totals?:.*")

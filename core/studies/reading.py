@@ -26,7 +26,10 @@ def propose(sheets: list[Sheet]) -> Proposal:
     except Doubt as raised:
         options, doubt = (raised.answers[0] if raised.answers else Options()), raised
     if not options.table:
-        options = with_extras(sheet, options)
+        try:
+            options = with_extras(sheet, options)
+        except Doubt as raised:
+            options, doubt = with_extras(sheet, raised.answers[0]), doubt or raised
     dates = options.columns.get(Role.DATE)
     if dates is not None and not holds_dates(sheet.without_footer().column(dates)):
         options = options.without(Role.DATE)
