@@ -24,13 +24,11 @@ def check_direction(sheet: Sheet, options: Options) -> None:
 
 def check_one_test(sheet: Sheet, options: Options) -> None:
     """Pooling tests whose splits differ can reverse the winner."""
-    chosen = {sheet.column(name).name for name, _ in options.where} | set(options.named.values())
     tests = [name for name in sheet.header if hint_of(name) is Hint.TEST]
-    is_one_workbook = len({part.origin.file for part in sheet.parts}) == 1
-    if sheet.origin_column and is_one_workbook and not options.sheets:
+    if sheet.origin_column and _names_sheets(sheet, sheet.origin_column):
         tests.append(sheet.origin_column)
     for name in tests:
-        if name in chosen:
+        if name in options.named.values() or is_chosen(sheet, options, name):
             continue
         pairs = dict.fromkeys(
             zip(sheet.column(name), sheet.column(options.columns[Role.ARM]), strict=True)
@@ -44,12 +42,28 @@ def check_one_test(sheet: Sheet, options: Options) -> None:
         # With one arm in each, the column only names the arms again.
         if len(arms_by_test) > 1 and any(len(arms) > 1 for arms in arms_by_test.values()):
             values = list(arms_by_test)
-            answers = [_only(sheet, options, name, value) for value in values[:ANSWERS_OFFERED]]
+            answers = each_of(sheet, options, name, values)
             cause = f'"{name}" names several tests ({listed(values)}). Which one do you want?'
             raise Doubt(f"{sheet.name}: {cause}", answers)
 
 
-def _only(sheet: Sheet, options: Options, column: str, value: str) -> Options:
-    if column == sheet.origin_column:
-        return replace(options, sheets=(value,))
-    return replace(options, where=(*options.where, (column, value)))
+def is_chosen(sheet: Sheet, options: Options, column: str) -> bool:
+    """Whether the user has said which of its values to read."""
+    if options.sheets and _names_sheets(sheet, column):
+        return True
+    return any(sheet.column(name).name == column for name, _ in options.where)
+
+
+def each_of(sheet: Sheet, options: Options, column: str, values: list[str]) -> list[Options]:
+    return [all_of(sheet, options, column, [value]) for value in values[:ANSWERS_OFFERED]]
+
+
+def all_of(sheet: Sheet, options: Options, column: str, values: list[str]) -> Options:
+    """The options that read the rows with those values."""
+    if _names_sheets(sheet, column):
+        return replace(options, sheets=tuple(values))
+    return replace(options, where=(*options.where, *((column, value) for value in values)))
+
+
+def _names_sheets(sheet: Sheet, column: str) -> bool:
+    return column == sheet.origin_column and len({part.origin.file for part in sheet.parts}) == 1

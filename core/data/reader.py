@@ -12,14 +12,17 @@ from core.data import totals
 from core.data.codes import read_arms, read_users
 from core.data.dates import Days, holds_dates, read_days
 from core.data.files import joined, open_sheets
+from core.data.groups import groups
 from core.data.measures import Measures, read_measures
 from core.data.numbers import numbers
 from core.data.observations import Codes, Observations, from_counts, from_rewards
 from core.data.options import Options, Role
+from core.data.overlaps import copied_rows
 from core.data.questions import check_direction, check_one_test
 from core.data.reading import Event, Note, Reading, Shape, TableFile
 from core.data.roles import settle, with_extras
 from core.data.sheet import Sheet
+from core.data.splits import check_split, find_splits
 from core.data.table import table_from
 
 
@@ -78,7 +81,7 @@ def _rows(sheet: Sheet, given: Options) -> tuple[Sheet, Options, Observations]:
     users = (
         read_users(sheet.column(options.named[Role.USER])) if Role.USER in options.named else None
     )
-    all_rows = sheet.positions
+    unread, all_rows = sheet, sheet.positions
     sheet, data = _without_sums(sheet, given)
     if users is not None:
         if len(sheet) < len(users):
@@ -92,9 +95,15 @@ def _rows(sheet: Sheet, given: Options) -> tuple[Sheet, Options, Observations]:
             data = replace(data, day=days.day, dates=days.dates)
         else:
             options = options.without(Role.DATE)
-    if totals.are_running_totals(sheet, given, data):
+    if (copied := copied_rows(sheet, given, data)) is not None:
+        copies = np.isin(all_rows, sheet.positions[copied])
+        return _rows(unread.skipping(copies, Event.COPY_SKIPPED), given)
+    splits = find_splits(sheet, options, data)
+    # Each part of an arm has running totals of its own. Without dates, the parts may be times.
+    series = data.arm if data.day is None else groups(data.arm, *(each.part for each in splits))
+    if totals.are_running_totals(sheet, given, data, series):
         options = replace(options, running_totals=True)
-        trials, total = totals.increments(sheet, options, data)
+        sheet, trials, total = totals.increments(sheet, options, data, series)
         if data.has_values:
             added = from_rewards(data.names, data.arm, total)
         else:
@@ -102,6 +111,9 @@ def _rows(sheet: Sheet, given: Options) -> tuple[Sheet, Options, Observations]:
         data = replace(
             added, day=data.day, dates=data.dates, user=data.user, propensity=data.propensity
         )
+    if data.day is not None or not options.running_totals:
+        for split in splits:
+            sheet = check_split(sheet, given, data, split)
     if data.is_rate and not data.has_values:
         sheet = _check_successes(sheet, options, data)
     return sheet, options, data

@@ -9,11 +9,15 @@ from core.basics.arrays import Floats
 from core.basics.problems import InputError
 from core.data.column import Column, Mask
 from core.data.doubt import Doubt
-from core.data.observations import Observations
+from core.data.observations import Codes, Observations
 from core.data.options import MEASURES, Options, Role
 from core.data.reading import Event
 from core.data.sheet import Sheet
 from core.data.words import CUMULATIVE, is_average, is_total, says
+
+MOST_FALLS = 1 / 4  # Of the rows. Daily counts fall in over half of theirs.
+# A running total may fall by this count or this share, as when an order is refunded.
+SMALL_FALL, SMALL_SHARE = 2, 0.05
 
 
 def without_labelled_totals(sheet: Sheet, options: Options) -> Sheet:
@@ -68,7 +72,8 @@ def subtotals(data: Observations) -> Mask | None:
     return np.isin(data.arm, found) if found else None
 
 
-def are_running_totals(sheet: Sheet, options: Options, data: Observations) -> bool:
+def are_running_totals(sheet: Sheet, options: Options, data: Observations, series: Codes) -> bool:
+    """Rows of one `series` would make one running total."""
     if options.running_totals is not None:
         return options.running_totals
     names = [name for role, name in options.columns.items() if role in MEASURES - {Role.RATE}]
@@ -77,41 +82,67 @@ def are_running_totals(sheet: Sheet, options: Options, data: Observations) -> bo
         return True
     if any(said):
         cause = "only some of the columns are called cumulative"
-    elif data.is_rate and not data.has_values and _only_rise(data):
-        cause = "each arm's counts only ever rise"
+    elif data.is_rate and not data.has_values and _mostly_rise(data, series):
+        cause = "each arm's counts always or nearly always rise"
     else:
         return False
     answers = [replace(options, running_totals=running) for running in (True, False)]
     raise Doubt(f"{sheet.name}: {cause}. Does each row include the earlier ones?", answers)
 
 
-def increments(sheet: Sheet, options: Options, data: Observations) -> tuple[Floats, Floats]:
-    """What each row adds to its arm's trials and total."""
+def increments(
+    sheet: Sheet, options: Options, data: Observations, series: Codes
+) -> tuple[Sheet, Floats, Floats]:
+    """What each row adds to its arm's trials and total. Also the sheet, with its notes."""
     if Role.MEAN in options.columns:
         raise InputError(f"{sheet.name}: means cannot be running totals. Keep each arm's last row")
-    trials, totals = _steps(data, data.trials), _steps(data, data.total)
+    in_order = _in_order(data, series)
+    trials, totals = data.trials, data.total
     if not data.has_values:
-        # A rounded rate can make the successes seem to fall.
-        falls = (trials < 0) | ((totals < 0) & (Role.RATE not in options.columns))
-        for row in np.flatnonzero(falls)[:1]:
-            cause = "its counts are less than before, so they are not running totals"
-            raise sheet.refusal(row, options.columns[Role.ARM], cause)
-    return trials, totals
+        names = options.columns
+        if Role.SUCCESSES in names:  # A rounded rate, though, can make them seem to fall.
+            sheet, totals = _corrected(sheet, names[Role.SUCCESSES], totals, in_order)
+        name = names.get(Role.TRIALS) or names[Role.FAILURES]
+        sheet, trials = _corrected(sheet, name, trials, in_order)
+    return sheet, _steps(trials, in_order), _steps(totals, in_order)
 
 
-def _steps(data: Observations, values: Floats) -> Floats:
-    """Each row's value, less that of the arm's row before it in time."""
-    order = np.lexsort([data.arm] if data.day is None else [data.day, data.arm])
-    before = np.concatenate([[0], values[order[:-1]]])
-    before[np.diff(data.arm[order], prepend=-1) != 0] = 0
+def _corrected(
+    sheet: Sheet, name: str, counts: Floats, in_order: list[Codes]
+) -> tuple[Sheet, Floats]:
+    """What a small fall takes back is left out of the earlier totals, so the last one stands."""
+    falls = -_steps(counts, in_order)
+    before = counts + falls
+    for row in np.flatnonzero(falls > np.maximum(SMALL_FALL, SMALL_SHARE * before))[:1]:
+        cause = (
+            f"the count falls from {before[row]:,.10g} to {counts[row]:,.10g}, too far for a "
+            "running total. Mend it, or if each row stands alone, give --no-running-totals"
+        )
+        raise sheet.refusal(row, name, cause)
+    corrected = np.empty(len(counts))
+    for rows in in_order:
+        corrected[rows[::-1]] = np.minimum.accumulate(counts[rows[::-1]])
+    return sheet.noting(falls > 0, Event.TOTAL_CORRECTED, name), corrected
+
+
+def _in_order(data: Observations, series: Codes) -> list[Codes]:
+    """The rows of each series, in time order."""
+    order = np.lexsort([series] if data.day is None else [data.day, series])
+    return np.split(order, np.flatnonzero(np.diff(series[order])) + 1)
+
+
+def _steps(values: Floats, in_order: list[Codes]) -> Floats:
+    """Each row's value, less that of the row before it."""
     steps = np.empty(len(values))
-    steps[order] = values[order] - before
+    for rows in in_order:
+        steps[rows] = np.diff(values[rows], prepend=0)
     return steps
 
 
-def _only_rise(data: Observations) -> bool:
+def _mostly_rise(data: Observations, series: Codes) -> bool:
     """Two rows often rise by chance, so this takes three."""
-    trials, totals = _steps(data, data.trials), _steps(data, data.total)
-    if (trials < 0).any() or (totals < 0).any():
-        return False
-    return bool(data.by_arm((trials > 0).astype(float)).max() >= 3)
+    in_order = _in_order(data, series)
+    trials, totals = _steps(data.trials, in_order), _steps(data.total, in_order)
+    falls = np.count_nonzero((trials < 0) | (totals < 0))
+    later_rows = len(series) - len(in_order)
+    return bool(falls <= MOST_FALLS * later_rows and np.bincount(series, trials > 0).max() >= 3)

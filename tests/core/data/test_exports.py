@@ -96,7 +96,9 @@ def test_a_summarys_segments_are_added_up_only_on_request():
     text = "variant,metric,users,orders\nA,x,50,4\nA,y,50,9\nB,x,60,3\nB,y,60,8\n"
     assert '"metric"' in str(refusal(text))
     assert counts(text, where=(("metric", "y"),)) == [("A", 50, 9), ("B", 60, 8)]
-    assert counts(text, arm="variant") == [("A", 100, 13), ("B", 120, 11)]
+    assert "different measures" in str(refusal(text, arm="variant"))
+    both = (("metric", "x"), ("metric", "y"))
+    assert counts(text, arm="variant", where=both) == [("A", 100, 13), ("B", 120, 11)]
 
 
 def test_arms_can_be_numbers():
