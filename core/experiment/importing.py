@@ -43,6 +43,13 @@ def imported(
         table = None
         turn = "a success here is a failure there" if data.is_rate else "rewards are negated"
         notes.append(f"Lower is better in the data, so {turn}.")
+        if data.is_rate:
+            notes.append("A plan's conversions are thus the trials without that outcome.")
+    if data.is_rate and (effective := int(estimates.trials.round().sum())) < trials:
+        notes.append(
+            f"Compared as advice compares them, they are worth {effective:,} independent trials, "
+            "and those are the counts so far."
+        )
     if table and not (fixed or history):
         notes.append("Each round pays what its row of the table says.")
         world: Document = {"table": _table_entry(table)}

@@ -98,5 +98,9 @@ def _check(plan: Plan) -> None:
 def _arms_of(world: World | None) -> tuple[list[str], list[float | Draw], list[Collected]]:
     rates = world.conversion_rates() if world else None
     if not (world and rates):
-        raise InputError("A plan needs conversion rates: give some, or use steady Bernoulli arms")
+        raise InputError(
+            "A plan needs conversion rates. Type some, such as 3%,3.3% (--rates), or import a "
+            "yes-or-no outcome, such as whether each visitor bought. For amounts such as revenue, "
+            "the advice says how much more traffic would settle the test"
+        )
     return world.names, rates, world.collected()

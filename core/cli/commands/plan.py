@@ -61,17 +61,21 @@ def command(
     saved = source.document.get("plan", {})
     if isinstance(saved, dict):  # Anything else is left for `read_plan` to refuse.
         source = source.overridden(plan=saved | given)
-    world = None
+    world, notes = None, ""
     if source.document.keys() - {"plan", "seed"}:  # A file may hold nothing but a plan.
         resolution = resolve(source.document, source.folder)
-        world = (resolution.experiment or source.experiment()).world
+        experiment = resolution.experiment or source.experiment()
+        world, notes = experiment.world, experiment.notes
     check_writable([report], source.inputs())
-    findings = perform(PlanStudy(read_plan(source.document, world)), "Simulating")
+    planned = read_plan(source.document, world)
+    findings = perform(PlanStudy(planned), "Simulating")
     if report:
         findings.write_report(report, source)
     if as_json:
         say(to_json(findings.record()))
     else:
+        if planned.visitors_so_far and notes:  # They say what an import made of the counts.
+            say(notes)
         say(f"{findings.setting}\n")
         print_grid(findings.grid())
         say(f"\n{findings.verdict}")

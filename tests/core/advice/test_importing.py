@@ -94,3 +94,15 @@ def test_where_lower_is_better_the_lowest_arm_pays_most():
     assert [arm.values["p"] for arm in arms_of(rates, fixed=True)] == pytest.approx([0.6, 0.55])
     times = replace(rewards(A=[2, 4], B=[5, 7]), lower_is_better=True)
     assert [arm.typical[0].expectation() for arm in arms_of(times)] == [-3, -6]
+
+
+def test_a_plan_says_what_the_import_made_of_the_counts(cli, tmp_path):
+    rows = "1,Old,900,90\n1,New,100,9\n2,Old,100,12\n2,New,900,80\n"
+    (path := tmp_path / "data.csv").write_text("day,variant,visits,bounces\n" + rows)
+    cli("import", path, "--lower-is-better", "-o", tmp_path / "test.toml", quiet=False)
+    said = cli("plan", tmp_path / "test.toml", "--runs", 100, "--days", 2)
+    # Each arm overlaps the other in 180 trials, where a steady split would give 500.
+    assert "on top of the 720 so far" in said
+    assert "2,000 rewards" in said
+    assert "worth 720 independent trials" in said
+    assert "conversions are thus the trials without that outcome" in said
