@@ -83,6 +83,13 @@ class Look:
         return self.kind is Kind.TEXT and self.hint not in (Hint.TIME, Hint.USER)
 
     @property
+    def could_be_dates(self) -> bool:
+        """Also numbers such as 20260301."""
+        return self.kind is Kind.DATES or (
+            self.is_numeric and all(map(_is_full_date, self.examples))
+        )
+
+    @property
     def is_code(self) -> bool:
         """Whether it could number the arms."""
         return self.kind is Kind.COUNTS and self.groups_rows and self.distinct <= MOST_NUMBERED_ARMS

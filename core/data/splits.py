@@ -8,9 +8,9 @@ from core.basics.arrays import ratio
 from core.basics.formatting import listed
 from core.data.doubt import Doubt
 from core.data.groups import count, days_of, group_sums, groups
-from core.data.looks import Kind, look_at
+from core.data.looks import look_at
 from core.data.observations import Codes, Observations
-from core.data.options import Options, Role
+from core.data.options import OFF, Options, Role
 from core.data.questions import all_of, each_of, is_chosen
 from core.data.reading import Event, Note
 from core.data.sheet import Sheet
@@ -38,7 +38,7 @@ def find_splits(sheet: Sheet, options: Options, data: Observations) -> list[Spli
         if column.name in options.named.values():
             continue
         look = look_at(column)
-        if dates_are_off and (look.kind is Kind.DATES or look.hint is Hint.TIME):
+        if dates_are_off and (look.could_be_dates or look.hint is Hint.TIME):
             continue
         keys = column.mapped(name_key, object)
         _, first_rows, part = np.unique(keys, return_index=True, return_inverse=True)
@@ -67,6 +67,9 @@ def check_split(sheet: Sheet, options: Options, data: Observations, split: Split
         answers.append(all_of(sheet, options, name, labels))
     else:
         return sheet
+    if data.day is None and look_at(sheet.column(name)).could_be_dates:
+        answers = [options.with_columns({Role.DATE: column}) for column in (name, OFF)]
+        raise Doubt(f'{sheet.name}: is "{name}" when the arms were shown?', answers)
     raise Doubt(f'{sheet.name}: "{name}" ({listed(labels)}) {cause}. Which do you want?', answers)
 
 

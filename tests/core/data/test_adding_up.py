@@ -3,7 +3,7 @@
 import pytest
 
 from core.data.doubt import Doubt
-from core.data.options import Options
+from core.data.options import Options, Role
 from core.data.reader import read_data
 from core.data.reading import Event
 from tests.core.data.files import counts, events, refusal, totals
@@ -91,3 +91,12 @@ def test_logs_that_overlap_count_once_but_may_be_cut_within_a_day(tmp_path):
     continued, _ = read_data([first, log("c.csv", (2, 5), (3, 4))], Options())
     assert totals(copied)[0] == ("Red", 60, 9)
     assert totals(continued)[0] == ("Red", 80, 14)
+
+
+def test_parts_that_could_be_dates_are_offered_as_dates():
+    text = parts("ds", "20260501", "20260502", (900, 100, 300, 700))
+    assert [answer.columns[Role.DATE] for answer in refusal(text, **ROLES).answers] == [
+        "ds",
+        "none",
+    ]
+    assert counts(text, date="none", **ROLES) == [("Red", 1000, 29), ("Blue", 1000, 72)]
