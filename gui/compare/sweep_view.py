@@ -58,9 +58,11 @@ class SweepView(BatchView[SweepDisplay]):
         self.legend = Legend(lines=2, ink="text")
         self.card = ChartCard("Sweep", self.policy)
         self.table = Table("Each point of the sweep", sortable=True)
-        lower = frame(column(self.table, margin=4), "card")
-        split = Splitter("sweep", {self.card: 380, lower: 150}, stacked=True, steady=lower)
-        fold = Fold(0, 26, {"Plot": [self.card], "Table": [lower]})
+        self.table_card = frame(column(self.table, margin=4), "card")
+        split = Splitter(
+            "sweep", {self.card: 380, self.table_card: 150}, stacked=True, steady=self.table_card
+        )
+        fold = Fold(0, 26, {"Plot": [self.card], "Table": [self.table_card]})
         self.parts = Folding("Parts of the sweep", split, fold)
         self.body.setLayout(column(self.verdict, self.legend, self.parts, grow=self.parts))
         self.lay_out(controls)

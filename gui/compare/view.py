@@ -12,6 +12,7 @@ from core.basics.formatting import number, shortened
 from core.charts.chart import Chart
 from core.charts.common import policy_key
 from core.charts.compare import Options, all_charts
+from core.course.glossary import meaning_of
 from core.output import tables
 from core.output.verdicts import METHOD, Verdict
 from core.studies.compare import CompareFindings, Result, compare_study
@@ -40,9 +41,6 @@ from gui.widgets.wrapping import WrappingRow
 
 NOTABLE_RUNS = {"worst": 1.0, "median": 0.5, "best": 0.0}
 ROWS_ON_SHOW = 6
-PICKS_BEST = (
-    "Picks best: runs that end by naming the best arm, however few pulls it got on the way."
-)
 
 
 @dataclass(frozen=True)
@@ -89,14 +87,14 @@ class CompareView(BatchView[CompareDisplay]):
         self.cards = [ChartCard(title) for title in titles]
         self.cards[3].view.picked.connect(self._open_picked)
         model.opened.connect(share_time(self, *self.cards).reset)
-        plots, lower = self._arrange_plots(), self._make_tables()
-        split = Splitter("compare", {plots: 1000, lower: 1}, stacked=True, steady=lower)
+        plots, self.tables = self._arrange_plots(), self._make_tables()
+        split = Splitter("compare", {plots: 1000, self.tables: 1}, stacked=True, steady=self.tables)
         singly = {title: [card] for title, card in zip(titles, self.cards, strict=True)}
         self.parts = Folding(
             "Parts of the results",
             split,
-            Fold(56, 39, {"Plots": self.cards, "Tables": [lower]}),
-            Fold(56, 28, singly | {"Tables": [lower]}),
+            Fold(56, 39, {"Plots": self.cards, "Tables": [self.tables]}),
+            Fold(56, 28, singly | {"Tables": [self.tables]}),
         )
         self.body.setLayout(column(self.verdict, self.legend, self.parts, grow=self.parts))
         self.lay_out(column(controls, margin=6))
@@ -116,7 +114,7 @@ class CompareView(BatchView[CompareDisplay]):
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Tables")
         self.picks_best = Elided("muted")
-        self.picks_best.show_text(PICKS_BEST)
+        self.picks_best.show_text(meaning_of("picks best"))
         self.picks_best.setContentsMargins(5, 0, 0, 0)
         totals = column(self.summary, self.picks_best, spacing=0, grow=self.summary)
         self.tabs.addTab(frame(totals), "Totals of a run")

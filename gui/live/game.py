@@ -1,11 +1,12 @@
 """Play yourself: the user pulls the arms against the policies, on the same luck."""
 
 import math
+from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QPushButton
+from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
 from core.charts.game import PLAYER_KEY, game_chart, game_pulls_chart, game_scene
 from core.charts.stage import MOST_MACHINES
@@ -28,6 +29,8 @@ PULL_SECONDS = 0.8
 
 
 class GameView(QFrame):
+    played = Signal()
+
     def __init__(self, player: Player) -> None:
         """The player says only whether to show the truth and to animate."""
         super().__init__()
@@ -37,12 +40,13 @@ class GameView(QFrame):
         self.run = 1
         self.loader = Background(self)
         self._started_for: object = None
+        self._with_results = self._with_plots = True
 
         self.status = label(role="notice", wrap=True)
         self.length = Select("Length of a game", [f"{n} rounds" for n in LENGTHS], self.start)
         self.length.setCurrentIndex(1)
         self.finish_button = button("Give up", "Stop here, and see how you did", self.finish)
-        again = button(
+        self.again_button = button(
             "New game", "Shuffle the arms and start the next run", self.next_game, "primary"
         )
         self.stage = PlayableStage()
@@ -51,14 +55,15 @@ class GameView(QFrame):
         self.ranking = Table("Ranking", flexible=1)
         self.scores = frame(column(self.ranking, margin=4), "card")
 
-        top = row(self.status, self.length, self.finish_button, again, grow=self.status)
+        top = row(self.status, self.length, self.finish_button, self.again_button, grow=self.status)
         bottom = row(spacing=8)
         bottom.addWidget(self.card, 1)
         bottom.addWidget(self.pulls, 1)
         bottom.addWidget(self.scores)
         self.results = frame(bottom)
         layout = column(top, spacing=8)
-        layout.addWidget(frame(column(self.stage, margin=4), "card"), 2)
+        self.stage_card = frame(column(self.stage, margin=4), "card")
+        layout.addWidget(self.stage_card, 2)
         layout.addWidget(self.results, 1)
         self.setLayout(layout)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -84,6 +89,15 @@ class GameView(QFrame):
             self.pull((int(event.text()) - 1) % 10)  # The key 0 is the tenth.
         else:
             super().keyPressEvent(event)
+
+    def show_only(self, parts: Sequence[QWidget]) -> None:
+        """For a lesson. It has no plots, and the debrief comes and goes with the scores."""
+        self._with_results, self._with_plots = self.scores in parts, False
+        self.card.hide()
+        self.ranking.fit_height(4)
+        self.results.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.status.setVisible(self._with_results)
+        self._show()
 
     def next_game(self) -> None:
         self.run += 1
@@ -121,6 +135,7 @@ class GameView(QFrame):
         if self.game and self.session and not self.game.over and place < len(self.order):
             self.game.pull(self.order[place])
             self._show(acted=self.player.animated)
+            self.played.emit()
 
     def finish(self) -> None:
         if self.game:
@@ -159,8 +174,8 @@ class GameView(QFrame):
         self.ranking.show_grid(ranking_grid(standings, game.over and show_truth), {1: keys}, mine)
         self.ranking.scrollTo(self.ranking.contents.index(mine, 0))
         self.card.show_chart(chart)
-        self.results.show()
-        self.pulls.setVisible(game.over)
+        self.results.setVisible(self._with_results)
+        self.pulls.setVisible(game.over and self._with_plots)
         if game.over:
             self.pulls.show_chart(game_pulls_chart(game, session))
         self.finish_button.setEnabled(not game.over)

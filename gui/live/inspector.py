@@ -1,10 +1,10 @@
 """The right-hand side of Live: this round for every policy, and panels on the chosen one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QTabWidget
+from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
 
 from core.basics.formatting import shortened
 from core.charts.chart import Key
@@ -55,17 +55,30 @@ class Inspector(QFrame):
         }
         for title, (panel, tip) in panels.items():
             self.tabs.setTabToolTip(self.tabs.addTab(panel, title), tip)
-        copy = tool("copy", "Copy Why as a picture", actions["copy_why"].trigger)
+        self.copy_button = tool("copy", "Copy Why as a picture", actions["copy_why"].trigger)
         self.tabs.currentChanged.connect(player.moved)
         self.setLayout(
             column(
-                column(row(self.title, None, copy), self.policies, spacing=0, margin=6),
+                column(row(self.title, None, self.copy_button), self.policies, spacing=0, margin=6),
                 self.tabs,
                 spacing=0,
                 margin=1,
                 grow=self.tabs,
             )
         )
+
+    def show_only(self, parts: Sequence[QWidget]) -> None:
+        """For a lesson: the scoreboard, one of the panels, or both."""
+        panel = next((part for part in parts if self.tabs.indexOf(part) >= 0), None)
+        self.policies.setVisible(self.policies in parts)
+        self.copy_button.hide()
+        self.tabs.tabBar().hide()
+        self.tabs.setVisible(panel is not None)
+        if panel:
+            self.tabs.setCurrentWidget(panel)
+        if layout := self.layout():
+            layout.setAlignment(Qt.AlignmentFlag(0) if panel else Qt.AlignmentFlag.AlignTop)
+        self.setVisible(panel is not None or self.policies in parts)
 
     def choose(self, index: int) -> None:
         """In fast play, the row of a policy that was removed can stay for a few frames."""

@@ -52,7 +52,8 @@ class MatchingPanel(QFrame):
             )
             for count in (1, 100, 10_000)
         }
-        draws = row(label("Draw"), *self.buttons.values(), None, spacing=4)
+        self.draw_bar = frame(row(label("Draw"), *self.buttons.values(), spacing=4, margin=3))
+        draws = row(self.draw_bar, None)
         proof = label("Why they match", "heading"), label(PROOF, wrap=True)
         self.body = frame(column(draws, self.card, self.table, *proof))
         self.setLayout(column(scrolling(column(self.absent, self.body, None, margin=10))))

@@ -1,7 +1,7 @@
 """Live: one run of every policy, under one cursor."""
 
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QAction, QGuiApplication, QResizeEvent, QShowEvent
@@ -44,6 +44,7 @@ class LiveView(QFrame):
         self.inspector = Inspector(player, actions)
         self.inspector_folded = False
         self.legend = Legend(lines=2, ink="text")
+        self._parts_are_fixed = False
         self._make_plots()
         self._lay_out()
 
@@ -133,6 +134,21 @@ class LiveView(QFrame):
         picture = self.inspector.why.picture(f"{track.name}, round {session.cursor:,}")
         QGuiApplication.clipboard().setImage(picture)
 
+    def show_only(self, parts: Sequence[QWidget]) -> None:
+        """For a lesson: from now on show just those parts, whatever the room."""
+        self._parts_are_fixed = True
+        self._whole.insertWidget(0, self.transport)
+        self.transport.show()
+        self.transport.why.hide()
+        self.hidden_regret.hide()
+        cards = (self.reward, self.regret, self.pulls)
+        for part in (self.stage, *cards, self.choices):
+            part.setVisible(part in parts)
+        self.plots.setVisible(any(card in parts for card in cards))
+        self.inspector.show_only(parts)
+        self.legend.setVisible(self.inspector.isHidden() and not self.plots.isHidden())
+        self.refresh()
+
     def minimumSizeHint(self) -> QSize:
         """Less than its parts need when all are shown, since some fold away as it shrinks."""
         return SMALLEST * self.fontMetrics().height()
@@ -148,7 +164,8 @@ class LiveView(QFrame):
             return
         player, session, track = self.player, self.player.session, self.player.track
         self._show_notice()
-        self._show_parts(has_track=bool(track))
+        if not self._parts_are_fixed:
+            self._show_parts(has_track=bool(track))
         if not (session and track):
             return
         self.legend.show_keys([live.track_key(each) for each in session.tracks])

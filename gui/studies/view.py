@@ -53,7 +53,8 @@ class StudyView(QFrame, Generic[AnyStudy, Display]):
         model.settled.connect(self._follow)
 
     def lay_out(self, controls: QLayout) -> None:
-        layout = column(frame(controls, "card"), self.body, grow=self.body)
+        self.controls = frame(controls, "card")
+        layout = column(self.controls, self.body, grow=self.body)
         layout.addWidget(self.blank, stretch=1)
         self.setLayout(layout)
 

@@ -27,6 +27,7 @@ class Folding(QFrame):
         super().__init__()
         self._content, self._folds = content, folds
         self._fold: Fold | None = None
+        self._only: Sequence[QWidget] | None = None
         self.tabs = QTabBar(expanding=False)
         self.tabs.setAccessibleName(name)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -42,7 +43,15 @@ class Folding(QFrame):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._refold()
 
+    def show_only(self, parts: Sequence[QWidget]) -> None:
+        """From now on show just those of its parts, whatever the room."""
+        self._only = [part for part in parts if self._content.isAncestorOf(part)]
+        self.tabs.hide()
+        self._show_page()
+
     def _refold(self) -> None:
+        if self._only is not None:
+            return
         line = self.fontMetrics().height()
         width, height = self.width() / line, self.height() / line
         called_for = [fold for fold in self._folds if width < fold.width or height < fold.height]
@@ -62,7 +71,7 @@ class Folding(QFrame):
     def _show_page(self) -> None:
         parts = [part for fold in self._folds for page in fold.pages.values() for part in page]
         page = list(self._fold.pages.values())[self.tabs.currentIndex()] if self._fold else parts
-        shown = self._with_holders(page)
+        shown = self._with_holders(page if self._only is None else self._only)
         for widget in self._with_holders(parts) - shown:
             widget.hide()
         for widget in shown:
