@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from core.course.glossary import meaning_of
 from gui.theme import icon
 from gui.widgets.zoomed import fix_icon_size
 
@@ -37,7 +38,7 @@ def plain_tip(text: str) -> str:
 
 def described(widget: W, name: str, tip: str = "") -> W:
     widget.setAccessibleName(name)
-    widget.setToolTip(plain_tip(tip or name))
+    widget.setToolTip(plain_tip(tip or meaning_of(name) or name))
     return widget
 
 
@@ -54,6 +55,7 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     made = styled(QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap), role)
+    made.setToolTip(plain_tip(meaning_of(text)))
     if wrap:
         made.setMinimumWidth(1)  # One long word must not widen the window.
     return made
@@ -217,7 +219,8 @@ class Elided(QLabel):
             self.full_text = text
             self.updateGeometry()  # Qt would not notice if both are elided to nothing.
         self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width()))
-        self.setToolTip(plain_tip(text) if self.text() != text else "")
+        cut_short = text if self.text() != text else ""
+        self.setToolTip(plain_tip(meaning_of(text) or cut_short))
 
     def sizeHint(self) -> QSize:
         width = self.fontMetrics().horizontalAdvance(self.full_text) + 2

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 from core.basics.formatting import more, shortened
 from core.charts.chart import Key, Readout
 from core.charts.palette import Ink
+from core.course.glossary import meaning_of
 from gui.theme import theme
 from gui.widgets.controls import plain_tip
 
@@ -103,7 +104,7 @@ class Legend(QWidget):
         """What the key at that point means, or else the names that had no room."""
         for key, place in zip(self.keys, self._places, strict=False):
             if place.contains(point):
-                return plain_tip(key.meaning or key.name)
+                return plain_tip(key.meaning or meaning_of(key.name) or key.name)
         hidden = self.keys[len(self._places) :]
         return swatched_tip([(key.ink, key.name) for key in hidden])
 

@@ -17,6 +17,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QR
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from core.charts.chart import Key
+from core.course.glossary import meaning_of, meanings_in
 from core.output.tables import Grid, tab_separated
 from gui.theme import theme
 from gui.widgets.controls import plain_tip
@@ -72,7 +73,7 @@ class GridModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         text = self.texts[self.order[index.row()]][index.column()]
         if role == Qt.ItemDataRole.ToolTipRole:
-            return None if self.numeric[index.column()] else plain_tip(text)
+            return None if self.numeric[index.column()] else plain_tip(meaning_of(text) or text)
         return text if role == Qt.ItemDataRole.DisplayRole else None
 
     def headerData(
@@ -80,6 +81,8 @@ class GridModel(QAbstractTableModel):
     ) -> object:
         if orientation == Qt.Orientation.Vertical or section >= len(self.titles):
             return None
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return plain_tip(meanings_in(self.titles[section]))
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return _alignment(self.numeric[section])
         if role != Qt.ItemDataRole.DisplayRole:
