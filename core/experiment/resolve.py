@@ -57,6 +57,7 @@ def resolve(document: Document, folder: Path = Path()) -> Resolution:
     branches = read_branches(top, world, policies)
     sweep = top.table("sweep")
     sweep.check_keys()
+    top.table("gallery").read()
     experiment = Experiment(
         world,
         policies,

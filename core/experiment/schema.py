@@ -6,7 +6,7 @@ from core.basics import limits
 from core.experiment.model import Document
 from core.experiment.shapes import ListOf, Shape, Texts, Word
 from core.maths.luck import STREAMS_VERSION
-from core.maths.parameters import Flag, Name, Names, Number, Numbers, Parameter, Text, Whole
+from core.maths.parameters import Choice, Flag, Name, Names, Number, Numbers, Parameter, Text, Whole
 from core.world.distributions import ARM_KINDS, Beta, Distribution, Gaussian, Uniform
 from core.world.weighted import Weighted
 
@@ -169,6 +169,22 @@ PLAN: dict[str, Parameter] = {
     "runs": Whole(2000, "How often each design is simulated", low=100, high=limits.PLAN_RUNS),
 }
 
+# An example's place in the gallery
+
+GALLERY: dict[str, Parameter] = {
+    "order": Whole(10_000, "Its place in teaching order", low=1, high=10_000),
+    "question": Name("", "What it sets out to answer"),
+    "view": Choice(("live", "compare", "sweep", "plan"), "The view to open at"),
+    "policy": Name("", "The policy to explain"),
+    "run": RUN,
+    "round": Whole(0, "The round to open at", low=0, high=limits.ROUNDS),
+    "panel": Choice(
+        ("none", "why", "matching", "breakpoints", "true means", "paired differences"),
+        "The panel to bring into sight",
+    ),
+    "plot": Choice(("regret", "reward", "best"), "The plot that its picture shows"),
+}
+
 # The whole document
 
 SETTINGS: dict[str, Parameter] = {
@@ -195,6 +211,7 @@ DOCUMENT = Shape(
         "branches": ListOf(BRANCH, limits.BRANCHES),
         "sweep": Shape({"vary": Texts(example="rounds=100,1000")}),
         "plan": Shape(PLAN),
+        "gallery": Shape(GALLERY),
     }
 )
 
