@@ -1,0 +1,1 @@
+"""Lessons, the gallery of examples and the help, as widgets."""

@@ -1,0 +1,177 @@
+"""The views that a lesson plays in. They have an experiment of their own, apart from the user's."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtCore import QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from core.course.lessons import Goal, Pointer, Setting, Task
+from core.live.matching import Redraws
+from gui.compare.sweep_view import SweepView
+from gui.compare.view import CompareView
+from gui.course.parts import PANELS, ZONES, find_part
+from gui.live.game import GameView
+from gui.live.player import Player
+from gui.live.view import LiveView
+from gui.stage.painting import spotlight
+from gui.stage.view import StageView
+
+
+class LessonScene(QStackedWidget):
+    """`changed` tells of anything that might complete a task."""
+
+    changed = Signal()
+
+    def __init__(self, player: Player, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.player, self.model = player, player.model
+        self.live: LiveView = LiveView(player, actions)
+        self.compare: CompareView = CompareView(self.model)
+        self.sweep: SweepView = SweepView(self.model)
+        self.game: GameView = GameView(player)
+        self._views: dict[str, QWidget] = {
+            "live": self.live,
+            "compare": self.compare,
+            "sweep": self.sweep,
+            "game": self.game,
+        }
+        for view in self._views.values():
+            self.addWidget(view)
+        self._remove_distractions()
+        self.setting: Setting | None = None
+        self.ready = False  # Whether all is in place, so that any further move is the learner's.
+        self._draws = 0  # In this step.
+        self.model.settled.connect(self._take_places)
+        player.moved.connect(self.changed)
+        self.game.played.connect(self.changed)
+        self.live.inspector.matching.drawn.connect(self._count_draws)
+        for study in (self.compare, self.sweep):
+            study.runner.changed.connect(partial(_run_unasked, study))
+
+    def _remove_distractions(self) -> None:
+        """With these, the learner could leave the run that the text speaks of."""
+        self.live.transport.run.setReadOnly(True)
+        for control in (
+            self.live.transport.truth,
+            self.compare.controls,
+            self.sweep.controls,
+            self.game.length,
+            self.game.finish_button,
+            self.game.again_button,
+        ):
+            control.hide()
+
+    def set_up(self, setting: Setting) -> None:
+        before, self.setting, self.ready = self.setting, setting, False
+        self._draws = 0
+        self.player.pause()
+        if not before or before.source is not setting.source:
+            self.game.game = None
+            self.setCurrentWidget(self.live)  # A study on show would start on the new experiment.
+            self.model.open(setting.source)
+        self._show_panels(setting)
+        self.setCurrentWidget(self._views[setting.view])
+        if self.model.experiment and not self.ready:
+            self._take_places()
+
+    def _show_panels(self, setting: Setting) -> None:
+        wanted = [PANELS[setting.view][name](self) for name in setting.panels]
+        view = self._views[setting.view]
+        if isinstance(view, LiveView | GameView):
+            view.show_only(wanted)
+        elif isinstance(view, CompareView | SweepView):
+            view.verdict.setVisible(view.verdict in wanted)
+            view.parts.show_only(wanted)
+
+    def _take_places(self) -> None:
+        setting, experiment, player = self.setting, self.model.experiment, self.player
+        if not (setting and experiment):
+            return
+        player.set_speed(setting.speed)
+        if player.show_truth != setting.truth:
+            player.set_truth_shown(setting.truth)
+        policy = experiment.policy(setting.policy) if setting.policy else experiment.policies[0]
+        wanted = (policy.entry, setting.run, setting.round)
+        session, track = player.session, player.track
+        if not (session and track) or (track.policy.entry, player.run, session.cursor) != wanted:
+            if setting.round == 0:
+                player.reset()  # Or the plots would show the future, faintly.
+            player.open_run(*wanted)
+        if len(experiment.policies) == 1:
+            self.live.legend.hide()
+        self.ready = True
+        self.changed.emit()
+
+    def _count_draws(self, redraws: Redraws) -> None:
+        self._draws += redraws.asked
+        self.changed.emit()
+
+    def progress(self, task: Task) -> int:
+        """How much of the task is done, out of its count."""
+        if task.goal is Goal.ROUND:
+            return self.player.session.cursor if self.player.session else 0
+        if task.goal is Goal.PULLS:
+            return self.game.game.round if self.game.game else 0
+        return self._draws
+
+    def is_done(self, task: Task) -> bool:
+        if not self.ready:
+            return False
+        if task.goal is Goal.POLICY:
+            return bool(self.player.track and self.player.track.name == task.policy)
+        return self.progress(task) >= task.count
+
+    def hold_at(self, task: Task) -> None:
+        """Stop at the task's round, which is the one that the text goes on to speak of."""
+        if task.goal is not Goal.ROUND:
+            return
+        if self.progress(task) > task.count:
+            self.player.seek(task.count)
+        elif self.player.active:
+            self.player.pause()
+
+    def perform(self, task: Task) -> None:
+        """Do it for the learner."""
+        missing = task.count - self.progress(task)
+        if task.goal is Goal.ROUND:
+            self.player.seek(task.count, stepping=missing == 1)
+        elif task.goal is Goal.PULLS and self.game.order:
+            for pull in range(task.count - missing, task.count):
+                self.game.pull(pull % len(self.game.order))
+        elif task.goal is Goal.DRAWS:
+            self.live.inspector.matching.draw(missing)
+        elif task.goal is Goal.POLICY and self.player.session:
+            names = [track.name for track in self.player.session.tracks]
+            self.live.inspector.choose(names.index(task.policy))
+
+    def box_of(self, pointer: Pointer, within: QWidget) -> QRect:
+        """Where that is, as `within` measures. It is empty if out of sight."""
+        assert self.setting
+        part: QWidget
+        if pointer.arm is None and pointer.part not in ZONES:
+            part = find_part(self, self.setting.view, pointer.part)
+            box = part.rect()
+        else:
+            part = self.game.stage if self.setting.view == "game" else self.live.stage.view
+            box = _zone_of(part, pointer)
+        if not (self.ready and part.isVisible()):
+            return QRect()
+        box &= part.visibleRegion().boundingRect()
+        return box.translated(part.mapTo(within, QPoint()))
+
+
+def _zone_of(stage: StageView, pointer: Pointer) -> QRect:
+    if not stage.scene:
+        return QRect()
+    layout = stage.arrangement(stage.scene)
+    zone = ZONES[pointer.part](layout) if pointer.arm is None else spotlight(layout, pointer.arm)
+    return zone.toRect()
+
+
+def _run_unasked(study: CompareView | SweepView) -> None:
+    """On a slow computer a study would wait for Run, which a lesson does not show."""
+    if study.runner.expense:
+        study.request(forced=True)
