@@ -6,6 +6,7 @@ import re
 import signal
 import sys
 import threading
+from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -31,7 +32,7 @@ def _application() -> "QApplication":
     return app
 
 
-def open_window(file: str | None, policy_files: list[Path]) -> int:
+def open_window(file: str | None, policy_files: list[Path], lesson: str | None = None) -> int:
     gc.disable()  # Starting makes many objects and little garbage. The window collects later.
     from core.experiment.files import FIRST_EXAMPLE, open_example, open_experiment
 
@@ -42,6 +43,7 @@ def open_window(file: str | None, policy_files: list[Path]) -> int:
     app = _application()
     from PySide6.QtCore import QTimer
 
+    from core.course.lesson_files import lesson_named
     from core.studies.loading import stop_compiling
     from gui.shell.errors import ErrorReporter
     from gui.shell.files import checked
@@ -57,8 +59,10 @@ def open_window(file: str | None, policy_files: list[Path]) -> int:
     for path in policy_files:
         window.policy_files.watch(path)
     restore_layout(window)
+    chosen = lesson_named(window.learning.course, lesson) if lesson else None
     window.show()
-    window.welcome()
+    window.welcome(chosen)
+    window.learning.go_to_opening()
     # After the first frame, and before a plot needs it.
     importer = threading.Thread(target=import_module, args=["scipy.special"], daemon=True)
     QTimer.singleShot(400, importer.start)
@@ -91,6 +95,17 @@ def hidden_application(look: str) -> "QApplication":
     return app
 
 
+def settle(is_busy: Callable[[], bool]) -> None:
+    """Let a window that is not on screen finish its work."""
+    from PySide6.QtCore import QCoreApplication, QEventLoop
+
+    QCoreApplication.processEvents()
+    while is_busy():
+        QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    for _ in range(3):  # Nested layouts take a pass each.
+        QCoreApplication.processEvents()
+
+
 def read_size(size: str) -> tuple[int, int]:
     match = re.fullmatch(r"(\d{3,4})[x×ｘ](\d{3,4})", size.lower())
     if not match:
@@ -118,32 +133,25 @@ def take_screenshot(
         raise InputError(f"--round is {round:,}, but there are only {experiment.world.rounds:,}")
     check_writable([out], source.inputs())
     app = hidden_application(look)
-    from PySide6.QtCore import QEventLoop, Qt
+    from PySide6.QtCore import Qt
 
     from gui.plots.export import png_bytes
     from gui.shell.threads import put_window_first
     from gui.studies.view import StudyView
     from gui.window import MainWindow
 
-    def settle() -> None:
-        app.processEvents()
-        while window.busy:
-            app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-        for _ in range(3):  # Nested layouts take a pass each.
-            app.processEvents()
-
     put_window_first(app)
     window = MainWindow(source)
     window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     window.resize(width, height)
     window.show()
-    settle()
+    settle(lambda: window.busy)
     window.commands[view].trigger()
     if view == "live":
         window.player.open_run(entry, 1, experiment.world.rounds if round is None else round)
     elif isinstance(page := window.pages.currentWidget(), StudyView):
         page.request(forced=True)
-    settle()
+    settle(lambda: window.busy)
     write_atomically(out, png_bytes(window.grab().toImage()))
     window.close()
     window.deleteLater()

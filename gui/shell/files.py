@@ -12,7 +12,6 @@ from core.basics.storage import check_writable
 from core.experiment import editing, files
 from core.experiment.files import Source
 from core.experiment.resolve import resolve
-from core.output import catalogue
 from gui.background import Background
 from gui.model import Model
 from gui.shell import dialogs
@@ -128,8 +127,3 @@ class Files(QObject):
             offer(menu, path.name, partial(self.open, path), str(path))
         if menu.isEmpty():
             menu.addAction("No files yet").setEnabled(False)
-
-    def offer_examples(self, menu: QMenu) -> None:
-        for example in catalogue.examples():
-            path = files.EXAMPLES / f"{example['name']}.toml"
-            offer(menu, example["title"], partial(self.open, path), example["notes"].split("\n")[0])

@@ -88,7 +88,13 @@ MENUS = {
         Command("copy_why", "&Copy Why as a Picture", lambda w: w.live.copy_why(), parted=True),
         Command("animation", "Save an &Animation…", lambda w: w.live.stage.save_animation()),
     ],
-    "E&xamples": [],
+    "&Learn": [
+        Command("course", "&Continue the Course", lambda w: w.learning.continue_course(), "Ctrl+L"),
+        Command("lessons", "&Lessons", fills=lambda w, menu: w.learning.offer_lessons(menu)),
+        Command("gallery", "&Gallery of Examples…", lambda w: w.learning.show_gallery(), "Ctrl+E",
+                parted=True),
+        Command("examples", "&Examples", fills=lambda w, menu: w.learning.offer_examples(menu)),
+    ],
     "&View": [
         Command("live", "&Live", _view(0), "Ctrl+1"),
         Command("compare", "&Compare", _view(1), "Ctrl+2"),
@@ -111,7 +117,7 @@ MENUS = {
     ],
     "&Help": [
         Command("hint", "&Getting Started", lambda w: w.show_hint()),
-        Command("shortcuts", "&Keyboard Shortcuts", lambda w: w.show_shortcuts(), "F1"),
+        Command("shortcuts", "Glossary and &Keys", lambda w: w.learning.show_help(), "F1"),
         Command("about", "&About Banditscope", lambda w: w.show_about(), parted=True),
     ],
 }
@@ -129,8 +135,6 @@ def make_actions(window: MainWindow) -> dict[str, QAction]:
             if command.parted:
                 menu.addSeparator()
             menu.addAction(actions[command.key])
-        if not commands:
-            refilled(menu, lambda menu: window.files.offer_examples(menu))
     return actions
 
 

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from core.course.lessons import Lesson
 from core.experiment.files import Source
 from gui.background import Background
 from gui.compare.sweep_view import SweepView
@@ -47,13 +48,12 @@ from gui.widgets.controls import (
     row,
     styled,
     tool,
-    with_menu,
 )
 from gui.widgets.splitter import Splitter
-from gui.widgets.table import Table
 from gui.widgets.zoomed import fix_width
 from gui.window import actions
 from gui.window.keyboard import Keyboard
+from gui.window.learning import Learning
 from gui.window.text_zoom import TextZoom
 
 SIZE = QSize(1366, 768)
@@ -108,6 +108,7 @@ class MainWindow(QMainWindow):
         self.setup_folded = False
         self.text_zoom: TextZoom = TextZoom(self)
         self.keyboard = Keyboard(self, self._resting_place)
+        self.learning: Learning = Learning(self)
         self._add_toolbar()
         self._connect()
         self.resize(SIZE.boundedTo(self.screen().availableSize()))
@@ -119,7 +120,7 @@ class MainWindow(QMainWindow):
         bar.setMovable(False)
         bar.toggleViewAction().setVisible(False)
         buttons = [action_button(self.commands[c.key]) for c in actions.COMMANDS if c.toolbar]
-        examples = with_menu(tool("examples", "Open an example"), self.files.offer_examples)
+        examples = tool("examples", "Open an example", self.learning.show_gallery)
         examples.setText("Examples")
         examples.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         left = frame(row(*buttons, None, examples, spacing=2))
@@ -166,10 +167,14 @@ class MainWindow(QMainWindow):
     def files_in_use(self) -> list[Path]:
         return [*self.model.source.inputs(), *self.policy_files.paths]
 
-    def welcome(self) -> None:
-        if not self.recovery.offer() and not preferences().value("hinted"):
+    def welcome(self, lesson: Lesson | None = None) -> None:
+        is_first_launch = not self.recovery.offer() and not preferences().value("hinted")
+        if lesson:
+            self.learning.start(lesson)
+        elif is_first_launch:
             preferences().setValue("hinted", True)
             self.show_hint()
+            self.learning.offer_first_lesson()
 
     def make_safe(self) -> None:
         self.recovery.keep()
@@ -220,13 +225,6 @@ class MainWindow(QMainWindow):
         self.views.setCurrentIndex(0)
         self.hint.say(HINT)
 
-    def show_shortcuts(self) -> None:
-        table = Table("Keyboard shortcuts")
-        table.show_grid(actions.shortcuts_grid())
-        table.fit_height(24)
-        table.setMinimumWidth(380)
-        dialogs.present(self, "Keyboard shortcuts", column(table))
-
     def show_about(self) -> None:
         about = "Banditscope: a simulator and time-travel debugger for multi-armed bandits."
         dialogs.tell(self, "About Banditscope", about, dialogs.versions())
@@ -251,6 +249,7 @@ class MainWindow(QMainWindow):
         if not self.files.may_discard():
             event.ignore()
             return
+        self.learning.leave_lesson()
         self.player.pause()
         for runner in self.findChildren(StudyRunner):
             runner.abandon()

@@ -1,0 +1,108 @@
+"""A lesson has a window of its own, so that the user's work stays just as it was."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QAbstractButton, QLineEdit, QMainWindow, QWidget
+
+from core.course.lessons import Lesson
+from gui.background import Background
+from gui.course.classroom import Classroom
+from gui.live.player import Player
+from gui.model import Model
+from gui.studies.runner import StudyRunner
+from gui.theme import drawing
+
+# The main window's commands that suit any window.
+BORROWED = ("larger", "smaller", "usual_size")
+
+
+class LessonWindow(QMainWindow):
+    closed = Signal()
+
+    def __init__(self, course: Sequence[Lesson], main_commands: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self.setWindowIcon(drawing("banditscope"))
+        self.player = Player(self, Model(self))
+        self.commands = {
+            key: self._own_copy(main_commands[key], move) for key, move in self._moves().items()
+        }
+        self.classroom: Classroom = Classroom(
+            course, self.player, {**main_commands, **self.commands}
+        )
+        self.setCentralWidget(self.classroom)
+        self.addActions([main_commands[key] for key in BORROWED if key in main_commands])
+        QShortcut(QKeySequence("F11"), self, self._toggle_full_screen)
+        self.classroom.stepped.connect(self._follow_step)
+        self.classroom.left.connect(self.close)
+        self.player.rebuilt.connect(self._enable_playback)
+
+    def _moves(self) -> dict[str, Callable[[], object]]:
+        player = self.player
+        steps = {"step": 1, "step_10": 10, "step_100": 100}
+        steps |= {"back": -1, "back_10": -10, "back_100": -100}
+        return {
+            **{key: partial(player.step, rounds) for key, rounds in steps.items()},
+            "play": player.toggle,
+            "end": player.to_end,
+            "start": partial(player.seek, 0),
+            "reset": player.reset,
+            "next_policy": player.choose_next,
+        }
+
+    def _own_copy(self, original: QAction, move: Callable[[], object]) -> QAction:
+        action = QAction(original.icon(), original.text(), self)
+        action.setShortcuts(original.shortcuts())
+        action.setToolTip(original.toolTip())
+        action.setIconText(original.iconText())
+        action.triggered.connect(lambda: move())
+        self.addAction(action)
+        return action
+
+    @property
+    def busy(self) -> bool:
+        working = any(worker.busy for worker in self.findChildren(Background))
+        return working or self.player.active
+
+    def _resting_place(self) -> QWidget:
+        scene = self.classroom.scene
+        return scene.game if scene.currentWidget() is scene.game else scene
+
+    def _follow_step(self) -> None:
+        self.setWindowTitle(f"Lesson: {self.classroom.lesson.title} – Banditscope")
+        self._enable_playback()
+        self._resting_place().setFocus()
+
+    def _enable_playback(self) -> None:
+        scene = self.classroom.scene
+        for action in self.commands.values():
+            action.setEnabled(self.player.ready and scene.currentWidget() is scene.live)
+
+    def _toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """These are keys that the control with the focus has passed up."""
+        focus, key = self.focusWidget(), event.key()
+        entered = key in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if isinstance(focus, QLineEdit):
+            if entered or key == Qt.Key.Key_Escape:
+                self._resting_place().setFocus()
+        elif entered and isinstance(focus, QAbstractButton):
+            focus.click()
+        elif entered:
+            self.classroom.go_on()
+        elif key == Qt.Key.Key_Backspace:
+            self.classroom.go_back()
+        elif key == Qt.Key.Key_Escape:
+            self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.player.pause()
+        for runner in self.findChildren(StudyRunner):
+            runner.abandon()
+        for worker in self.findChildren(Background):
+            worker.drop()
+        self.closed.emit()
