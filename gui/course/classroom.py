@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from PySide6.QtCore import QRect, Signal
-from PySide6.QtGui import QAction, QKeySequence, QShortcut
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QAbstractButton, QFrame, QLineEdit
 
 from core.course.lesson_files import MOST_ANSWERS
 from core.course.lessons import Lesson, Step
@@ -90,6 +90,19 @@ class Classroom(QFrame):
         if self.waiting and prediction and index < len(prediction.answers):
             self.pane.show_answer(prediction, index, self.step.after)
             self._wait(False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """These are keys that the widget with the focus has passed up."""
+        focus, key = self.focusWidget(), event.key()
+        entered = key in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if entered and isinstance(focus, QAbstractButton):
+            focus.click()
+        elif entered and not isinstance(focus, QLineEdit):
+            self.go_on()
+        elif key == Qt.Key.Key_Backspace and not isinstance(focus, QLineEdit):
+            self.go_back()
+        else:
+            super().keyPressEvent(event)
 
     def _go_to(self, index: int) -> None:
         self.index, self.waiting = index, False

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QAbstractButton, QLineEdit, QMainWindow, QWidget
+from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QMainWindow, QWidget
 
 from core.course.lessons import Lesson
 from gui.background import Background
@@ -14,6 +14,7 @@ from gui.live.player import Player
 from gui.model import Model
 from gui.studies.runner import StudyRunner
 from gui.theme import drawing
+from gui.window.keyboard import Keyboard
 
 # The main window's commands that suit any window.
 BORROWED = ("larger", "smaller", "usual_size")
@@ -33,8 +34,10 @@ class LessonWindow(QMainWindow):
             course, self.player, {**main_commands, **self.commands}
         )
         self.setCentralWidget(self.classroom)
-        self.addActions([main_commands[key] for key in BORROWED if key in main_commands])
-        QShortcut(QKeySequence("F11"), self, self._toggle_full_screen)
+        self.addActions(list(self.commands.values()))
+        self.addActions([main_commands[key] for key in BORROWED])
+        self.keyboard = Keyboard(self, self._resting_place)
+        self.addAction(self._own_copy(main_commands["full_screen"], self._toggle_full_screen))
         self.classroom.stepped.connect(self._follow_step)
         self.classroom.left.connect(self.close)
         self.player.rebuilt.connect(self._enable_playback)
@@ -58,7 +61,6 @@ class LessonWindow(QMainWindow):
         action.setToolTip(original.toolTip())
         action.setIconText(original.iconText())
         action.triggered.connect(lambda: move())
-        self.addAction(action)
         return action
 
     @property
@@ -73,7 +75,7 @@ class LessonWindow(QMainWindow):
     def _follow_step(self) -> None:
         self.setWindowTitle(f"Lesson: {self.classroom.lesson.title} – Banditscope")
         self._enable_playback()
-        self._resting_place().setFocus()
+        self.keyboard.rest()
 
     def _enable_playback(self) -> None:
         scene = self.classroom.scene
@@ -84,19 +86,11 @@ class LessonWindow(QMainWindow):
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """These are keys that the control with the focus has passed up."""
-        focus, key = self.focusWidget(), event.key()
-        entered = key in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if isinstance(focus, QLineEdit):
-            if entered or key == Qt.Key.Key_Escape:
-                self._resting_place().setFocus()
-        elif entered and isinstance(focus, QAbstractButton):
-            focus.click()
-        elif entered:
-            self.classroom.go_on()
-        elif key == Qt.Key.Key_Backspace:
-            self.classroom.go_back()
-        elif key == Qt.Key.Key_Escape:
+        if event.key() != Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
+        elif isinstance(self.focusWidget(), QLineEdit):
+            self.keyboard.rest()
+        else:
             self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:

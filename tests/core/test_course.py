@@ -70,7 +70,8 @@ def test_a_step_starts_where_the_last_one_ended_until_the_experiment_changes(rea
 def test_a_mistake_in_a_lesson_is_named(read, step, cause):
     with pytest.raises(InputError) as raised:
         read(step)
-    assert "mine.toml" in str(raised.value) and cause in str(raised.value)
+    assert "mine.toml" in str(raised.value)
+    assert cause in str(raised.value)
 
 
 def test_no_two_entries_of_the_glossary_share_a_spelling():
@@ -91,7 +92,8 @@ def test_an_example_asks_a_question_and_opens_at_a_place_that_it_has(exhibit):
     experiment, start = exhibit.source.experiment(), opening(exhibit.source)
     names = [policy.name for policy in experiment.policies]
     assert exhibit.question.endswith("?")
-    assert start.policy in ["", *names] and start.round <= experiment.world.rounds
+    assert start.policy in ["", *names]
+    assert start.round <= experiment.world.rounds
     sketch = pictures([exhibit])[exhibit.name].sketch
     assert sketch is None or set(sketch.lines) <= set(names)
 

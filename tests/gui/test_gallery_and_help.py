@@ -32,14 +32,17 @@ def test_an_example_with_no_stored_sketch_still_has_a_picture(user, monkeypatch,
     view = open_gallery(user).cards["five-slots"].picture
     image = view.grab().toImage()
     middle_row = {image.pixel(x, image.height() // 2) for x in range(image.width())}
-    assert view.picture.sketch is None and len(middle_row) > 5
+    assert view.picture.sketch is None
+    assert len(middle_row) > 5
 
 
 def test_examples_open_where_their_notes_point(user, window):
     pick(user, "greedy-gets-stuck")
-    assert window.compare.isVisible() and window.compare.display
+    assert window.compare.isVisible()
+    assert window.compare.display
     pick(user, "probability-matching")
-    assert window.live.inspector.matching.isVisible() and window.player.session.cursor == 1
+    assert window.live.inspector.matching.isVisible()
+    assert window.player.session.cursor == 1
     pick(user, "changing-arms")
     assert (window.player.track.name, window.player.session.cursor) == ("glr-kl-ucb", 5000)
     assert window.live.arms_mode.currentText() == "True means"
@@ -49,7 +52,8 @@ def test_declining_to_lose_work_leaves_the_view_alone(user, window, answers):
     user.type("p of arm 1", "0.11")
     answers.append(dialogs.Answer.Cancel)
     pick(user, "greedy-gets-stuck")
-    assert window.live.isVisible() and window.model.value(("arms", 0, "p")) == 0.11
+    assert window.live.isVisible()
+    assert window.model.value(("arms", 0, "p")) == 0.11
 
 
 def test_f1_has_the_glossary_and_the_keys(user, window):
@@ -59,7 +63,8 @@ def test_f1_has_the_glossary_and_the_keys(user, window):
     assert ["Play or Pause", "Space"] in dialog.keys.contents.grid.rows
     user.qtbot.keyClicks(dialog.search, "gap")
     found = dialog.entries.toPlainText()
-    assert found.index("Gap") < found.index("Regret") and "Seed" not in found
+    assert found.index("Gap") < found.index("Regret")
+    assert "Seed" not in found
 
 
 def test_the_glossary_explains_every_plot_and_column(user, window):

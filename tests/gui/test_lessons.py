@@ -113,7 +113,8 @@ def test_a_lesson_can_be_walked_and_all_that_it_says_is_true(user, lesson):
     for index, (step, written) in enumerate(zip(lesson.steps, file["steps"], strict=True)):
         assert pane.title.text() == step.title
         assert pane.next_button.isEnabled() == (not (step.task or step.prediction))
-        assert not pane.after.isVisible() and not (finished(user) and not classroom.at_last_step)
+        assert not pane.after.isVisible()
+        assert classroom.at_last_step or not finished(user)
         said = [pane.title.text(), pane.text.source, pane.instruction.text(), pane.question.text()]
         if step.task:
             do_by_hand(learner, step.task)
@@ -155,7 +156,8 @@ def test_a_lesson_leaves_the_users_work_as_it_was(user, window):
     learner.qtbot.keyClick(learner.window.focusWidget(), Key.Key_Escape)
     user.settle()
     assert window.learning.lesson_window is None
-    assert window.model.document is document and window.player.session is session
+    assert window.model.document is document
+    assert window.player.session is session
     assert (session.cursor, window.player.show_truth, finished(user)) == (10, True, [])
     user.do("undo")
     assert window.model.value(("arms", 0, "p")) == 0.3
@@ -173,7 +175,7 @@ def test_a_wrong_answer_is_explained_and_cannot_be_taken_back(user):
 
 
 def test_play_stops_at_the_round_that_the_text_speaks_of_and_back_sets_the_task_again(user):
-    learner = start(user, "ε-greedy: explore by chance")
+    learner = start(user, "Epsilon-greedy")
     classroom, player = learner.window.classroom, learner.window.player
     player.set_speed(1000)
     learner.press(Key.Key_Space)

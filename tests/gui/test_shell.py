@@ -133,9 +133,8 @@ def test_a_file_that_cannot_open_leaves_the_present_one(
 
 def test_every_example_opens_and_plays(user, window):
     for name in example_names():
-        user.choose(window.commands["examples"], open_experiment(name).document["title"])
-        user.do("live")
-        user.do("start")
+        window.files.open(name)
+        user.settle()
         user.do("step_10")
         assert not window.model.problems
         assert window.live.inspector.title.text() == "Round 10"
