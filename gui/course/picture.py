@@ -73,7 +73,7 @@ def _paint_machines(painter: QPainter, box: QRectF, machines: list[Machine]) -> 
         body = QRectF(left + index * slot + 2, box.top(), slot - 4, box.height())
         ink = ("arm", index)
         painter.setPen(QPen(theme.colour(ink), 1.5))
-        painter.setBrush(theme.colour("card"))
+        painter.setBrush(theme.colour(ink, 0.4))
         painter.drawRoundedRect(body, 3, 3)
         filled = body.adjusted(0, body.height() * (1 - machine.level), 0, 0)
         painter.fillRect(filled.adjusted(0.5, 0.5, -0.5, -0.5), theme.colour(ink))
