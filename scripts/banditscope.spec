@@ -34,6 +34,7 @@ UNUSED_FILES = re.compile(
 analysis = Analysis(
     [str(ROOT / "main.py")],
     pathex=[str(ROOT)],
+    # All of resources: examples and their sketches, lessons, the glossary, icons and themes.
     datas=[(str(ROOT / "resources"), "resources")]
     + [entry for name in SHOWN_IN_ABOUT for entry in copy_metadata(name)],
     hiddenimports=["scipy.special", *(name for package in FOUND_AT_RUN_TIME for name in collect_submodules(package))],

@@ -109,26 +109,50 @@ class Trial:
         check(compiled and snapshot(self.cache) == compiled, "a second launch compiles nothing")
         self.output("screenshot", "five-slots", "live.png", "--policy", "thompson")
         check((self.work / "live.png").stat().st_size > 20_000, "the window can be drawn")
-        self.output("animate", "five-slots", "stage.gif", "--to", "2")
-        check((self.work / "stage.gif").stat().st_size > 20_000, "an animation can be saved")
+        self.teaching()
         if sys.platform == "linux":
             self.window()
+
+    def teaching(self) -> None:
+        """As on a new computer in a classroom, where nothing has been compiled."""
+        empty = str(self.home / "empty cache")
+        self.output("lesson", "greedy", "--pictures", ".", BANDITSCOPE_CACHE=empty)
+        steps = (ROOT / "resources/lessons/greedy.toml").read_text("utf-8").count("[[steps]]")
+        pictures = {path.read_bytes() for path in self.work.glob("greedy-*.png")}
+        check(len(pictures) == steps, "from an empty cache, a lesson plays to its end")
+        shutil.rmtree(empty)
+        self.output("animate", "five-slots", "stage.gif", "--to", "2", BANDITSCOPE_CACHE=empty)
+        size = (self.work / "stage.gif").stat().st_size
+        check(size > 20_000, "from an empty cache, an animation can be saved")
 
     def window(self) -> None:
         def xdotool(*arguments: str) -> str:
             return subprocess.run(["xdotool", *arguments], capture_output=True, text=True).stdout
 
+        def find(title: str) -> str:
+            found, deadline = "", time.perf_counter() + 60
+            while not found and process.poll() is None and time.perf_counter() < deadline:
+                found = xdotool("search", "--onlyvisible", "--name", title).strip()
+                time.sleep(0.01)
+            return found
+
+        def press(window: str, key: str) -> None:
+            time.sleep(1)
+            xdotool("windowfocus", window, "key", key)
+
         began, variables = time.perf_counter(), self.environment | {"QT_QPA_PLATFORM": "xcb"}
         with subprocess.Popen([self.program], cwd=self.work, env=variables) as process:
             try:
-                window = ""
-                while not window and process.poll() is None and time.perf_counter() < began + 60:
-                    window = xdotool("search", "--onlyvisible", "--name", "Five slot").strip()
-                    time.sleep(0.01)
+                window = find("Five slot")
                 check(window, f"the real window shows, in {time.perf_counter() - began:.2f} s")
+                welcome = find("Welcome")
+                check(welcome, "the first launch offers a lesson")
+                press(welcome, "Return")
+                lesson = find("Lesson: ")
+                check(lesson, "Enter starts it")
+                press(lesson, "Escape")
                 for key in ("End", "ctrl+2", "ctrl+q"):
-                    time.sleep(1)
-                    xdotool("windowfocus", window, "key", key)
+                    press(window, key)
                 check(process.wait(30) == 0, "it plays, compares and quits by its keys")
                 check(not (self.home / "state/errors.log").exists(), "no error was logged")
             finally:
