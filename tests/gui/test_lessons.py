@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QDialog
 
 from core.course.glossary import look_up
-from core.course.lesson_files import LESSONS, read_course
+from core.course.lesson_files import LESSONS, read_course, read_lesson
 from gui.course.parts import PANELS, VIEWS
 from gui.course.prose import TERM
 from gui.course.welcome import Welcome
@@ -143,6 +143,17 @@ def test_a_wrong_or_undeclared_number_would_be_caught():
     declared = {"0.68": "bonus('A')", "0.67": "bonus('A')", "four": "len(arms)"}
     faults = faults_in("UCB1: 0.68, 0.67, 12% and four.", declared, Facts(Experiments(lesson), 0))
     assert [fault.split()[0] for fault in faults] == ["0.67", "12%", "four"]
+
+
+def test_the_lesson_in_the_docs_is_sound(tmp_path):
+    page = (LESSONS.parents[1] / "docs/course.md").read_text("utf-8")
+    [text] = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
+    (tmp_path / "first.toml").write_text(text, "utf-8")
+    lesson = read_lesson(tmp_path / "first.toml", VIEWS)
+    first, second = tomllib.loads(text)["steps"]
+    facts = Facts(Experiments(lesson), 0)
+    assert not faults_in(first["task"] + first["after"], first["numbers"], facts)
+    assert facts.work_out(second["claims"][0])
 
 
 def test_a_lesson_leaves_the_users_work_as_it_was(user, window):
