@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
 
@@ -58,7 +58,7 @@ class Inspector(QFrame):
         self.copy_button = tool("copy", "Copy Why as a picture", actions["copy_why"].trigger)
         self.tabs.currentChanged.connect(player.moved)
         self.setLayout(
-            column(
+            layout := column(
                 column(row(self.title, None, self.copy_button), self.policies, spacing=0, margin=6),
                 self.tabs,
                 spacing=0,
@@ -66,6 +66,7 @@ class Inspector(QFrame):
                 grow=self.tabs,
             )
         )
+        layout.addStretch()  # For when a lesson shows the scoreboard alone.
 
     def show_only(self, parts: Sequence[QWidget]) -> None:
         """For a lesson: the scoreboard, one of the panels, or both."""
@@ -76,8 +77,6 @@ class Inspector(QFrame):
         self.tabs.setVisible(panel is not None)
         if panel:
             self.tabs.setCurrentWidget(panel)
-        if layout := self.layout():
-            layout.setAlignment(Qt.AlignmentFlag(0) if panel else Qt.AlignmentFlag.AlignTop)
         self.setVisible(panel is not None or self.policies in parts)
 
     def choose(self, index: int) -> None:

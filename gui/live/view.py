@@ -141,6 +141,7 @@ class LiveView(QFrame):
         self.transport.show()
         self.transport.why.hide()
         self.hidden_regret.hide()
+        self._rows.show()
         cards = (self.reward, self.regret, self.pulls)
         for part in (self.stage, *cards, self.choices):
             part.setVisible(part in parts)
