@@ -13,11 +13,12 @@ from gui.course.highlight import Highlight
 from gui.course.pane import LessonPane
 from gui.course.scene import LessonScene
 from gui.live.player import Player
+from gui.widgets.banner import Banner
 from gui.widgets.controls import column, row, show_text
 
 
 class Classroom(QFrame):
-    """`stepped` tells of a new step, and `left` that the learner wants to go."""
+    """`stepped` tells of a new scene, and `left` that the learner wants to go."""
 
     stepped = Signal()
     finished = Signal(Lesson)
@@ -30,9 +31,10 @@ class Classroom(QFrame):
         self.course, self.lesson, self.index = course, course[0], 0
         self.waiting = False  # For the step's task or its answer.
         self.pane, self.scene = LessonPane(), LessonScene(player, actions)
+        self.detour = Banner(closable=False)
         layout = row(spacing=0)
         layout.addWidget(self.pane, 1)
-        layout.addLayout(column(self.scene, margin=10), 3)
+        layout.addLayout(column(self.detour, self.scene, margin=10, grow=self.scene), 3)
         self.setLayout(layout)
         self.highlight = Highlight(self)
         self._answer_keys = [
@@ -45,6 +47,7 @@ class Classroom(QFrame):
         self.pane.do_button.clicked.connect(self.do_task)
         self.pane.leave_button.clicked.connect(self.left)
         self.scene.changed.connect(self._watch_task)
+        self.scene.compare.run_chosen.connect(self._take_detour)
         player.model.compiling.connect(self._show_compiling)
         player.model.failed.connect(partial(show_text, self.pane.waiting))
 
@@ -109,11 +112,22 @@ class Classroom(QFrame):
         step = self.step
         self.pane.bar.show_step(index, len(self.lesson.steps))
         self.pane.show_step(step)
-        self.scene.set_up(step.setting)
+        self._set_scene()
         self._wait(bool(step.task or step.prediction))
         self._watch_task()
+
+    def _set_scene(self) -> None:
+        step = self.step
+        self.detour.hide()
+        self.scene.set_up(step.setting)
         find = partial(self.scene.box_of, step.pointer, self) if step.pointer else QRect
         self.highlight.point_at(find, pulsing=self.scene.player.animated)
+        self.stepped.emit()
+
+    def _take_detour(self, entry: int, run: int) -> None:
+        self.highlight.point_at(QRect, pulsing=False)
+        self.scene.open_run(entry, run)
+        self.detour.say(f"This is run {run:,}.", {"Back to all the runs": self._set_scene})
         self.stepped.emit()
 
     def _watch_task(self) -> None:

@@ -150,7 +150,7 @@ class LessonPane(QFrame):
         for index, answer in enumerate(prediction.answers):
             self.answers[index].judge(right=answer.right, chosen=index == chosen)
         answer = prediction.answers[chosen]
-        verdict = "**Yes.**" if answer.right else "**Not quite.**"
+        verdict = "**Right.**" if answer.right else "**Not quite.**"
         self.after.show_text(" ".join(filter(None, [verdict, answer.reply, after])))
 
     def _keep_outcome_in_sight(self, least: int, most: int) -> None:

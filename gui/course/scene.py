@@ -109,6 +109,15 @@ class LessonScene(QStackedWidget):
         self._draws += redraws.asked
         self.changed.emit()
 
+    def open_run(self, entry: int, run: int) -> None:
+        """Leave Compare for the end of one of its runs."""
+        assert self.setting
+        assert self.model.experiment
+        experiment = self.model.experiment
+        [name] = [policy.name for policy in experiment.policies if policy.entry == entry]
+        last, panels = experiment.world.rounds, ("stage", "choices")
+        self.set_up(Setting(self.setting.source, "live", run, last, name, panels=panels))
+
     def progress(self, task: Task) -> int:
         """How much of the task is done, out of its count."""
         if task.goal is Goal.ROUND:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from core.course.glossary import look_up
 from core.course.lesson_files import LESSONS, read_course, read_lesson
+from core.studies import loading
 from gui.course.parts import PANELS, VIEWS
 from gui.course.prose import TERM
 from gui.course.welcome import Welcome
@@ -196,6 +197,28 @@ def test_play_stops_at_the_round_that_the_text_speaks_of_and_back_sets_the_task_
     assert (player.session.cursor, classroom.waiting) == (6, False)
     learner.press(Key.Key_Backspace)
     assert (player.session.cursor, classroom.waiting) == (0, True)
+
+
+def test_a_lesson_that_had_to_wait_for_the_compiler_still_sets_its_scene(user, monkeypatch):
+    monkeypatch.setattr(loading, "is_ready", lambda world, policies: False)
+    scene = start(user, "Greedy gets stuck").window.classroom.scene
+    assert scene.live.stage.isVisible()
+    assert scene.player.run == 7
+
+
+def test_a_dot_opens_its_run_and_a_button_leads_back(user):
+    learner = start(user, "Greedy gets stuck")
+    classroom, scene = learner.window.classroom, learner.window.classroom.scene
+    while not classroom.at_last_step:
+        classroom.do_task()
+        classroom.answer(0)
+        learner.settle()
+        learner.click(classroom.pane.next_button)
+    learner.click_plot(scene.compare.cards[3], 39.8, 0)
+    assert scene.live.stage.isVisible()
+    assert scene.player.track.row(200)["regret"] > 35
+    learner.click("Back to all the runs")
+    assert scene.compare.isVisible()
 
 
 def test_the_ring_surrounds_the_machine_that_is_spoken_of(user):
