@@ -25,6 +25,8 @@ PANELS: dict[str, dict[str, Finder]] = {
         "regret": lambda scene: scene.live.regret,
         "pulls": lambda scene: scene.live.pulls,
         "choices": lambda scene: scene.live.choices,
+        "map": lambda scene: scene.live.board.map,
+        "weights": lambda scene: scene.live.board.weights,
         "scoreboard": lambda scene: scene.live.inspector.policies,
         "why": lambda scene: scene.live.inspector.why,
         "matching": lambda scene: scene.live.inspector.matching,

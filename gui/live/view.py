@@ -145,9 +145,14 @@ class LiveView(QFrame):
         cards = (self.reward, self.regret, self.pulls)
         for part in (self.stage, *cards, self.choices):
             part.setVisible(part in parts)
-        self.plots.setVisible(any(card in parts for card in cards))
+        board, plotting = self.board, any(card in parts for card in cards)
+        page = next((each for each in (board.map, board.weights) if each in parts), None)
+        board.choose(page or self.plots)
+        board.arrange(has_features=page is not None, tall=plotting)
+        board.tabs.hide()
+        board.setVisible(plotting or page is not None)
         self.inspector.show_only(parts)
-        self.legend.setVisible(self.inspector.isHidden() and not self.plots.isHidden())
+        self.legend.setVisible(self.inspector.isHidden() and plotting)
         self.refresh()
 
     def minimumSizeHint(self) -> QSize:

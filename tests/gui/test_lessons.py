@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from core.course.glossary import look_up
 from core.course.lesson_files import LESSONS, read_course, read_lesson
+from core.course.lessons import Setting
+from core.experiment.files import open_example
 from core.studies import loading
 from gui.course.parts import PANELS, VIEWS
 from gui.course.prose import TERM
@@ -219,6 +221,19 @@ def test_a_dot_opens_its_run_and_a_button_leads_back(user):
     assert scene.player.track.row(200)["regret"] > 35
     learner.click("Back to all the runs")
     assert scene.compare.isVisible()
+
+
+def test_a_step_can_show_the_decision_map_and_a_stage_alone_fills_the_view(user):
+    learner = start(user, "Greedy gets stuck")
+    live = (scene := learner.window.classroom.scene).live
+    assert live.stage.height() > 0.8 * live.height()
+    scene.set_up(Setting(open_example("three-offers"), round=20, panels=("map",)))
+    learner.settle()
+    assert [part.isVisible() for part in (live.board.map, live.plots, live.stage)] == [
+        True,
+        False,
+        False,
+    ]
 
 
 def test_the_ring_surrounds_the_machine_that_is_spoken_of(user):
