@@ -57,6 +57,8 @@ class Inspector(QFrame):
             self.tabs.setTabToolTip(self.tabs.addTab(panel, title), tip)
         self.copy_button = tool("copy", "Copy Why as a picture", actions["copy_why"].trigger)
         self.tabs.currentChanged.connect(player.moved)
+        self._filler = QWidget()  # It keeps a scoreboard that is alone at the top.
+        self._filler.hide()
         self.setLayout(
             layout := column(
                 column(row(self.title, None, self.copy_button), self.policies, spacing=0, margin=6),
@@ -66,7 +68,7 @@ class Inspector(QFrame):
                 grow=self.tabs,
             )
         )
-        layout.addStretch()  # For when a lesson shows the scoreboard alone.
+        layout.addWidget(self._filler, 1)
 
     def show_only(self, parts: Sequence[QWidget]) -> None:
         """For a lesson: the scoreboard, one of the panels, or both."""
@@ -77,6 +79,7 @@ class Inspector(QFrame):
         self.tabs.setVisible(panel is not None)
         if panel:
             self.tabs.setCurrentWidget(panel)
+        self._filler.setVisible(panel is None)
         self.setVisible(panel is not None or self.policies in parts)
 
     def choose(self, index: int) -> None:
