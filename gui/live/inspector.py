@@ -74,6 +74,7 @@ class Inspector(QFrame):
         """For a lesson: the scoreboard, one of the panels, or both."""
         panel = next((part for part in parts if self.tabs.indexOf(part) >= 0), None)
         self.policies.setVisible(self.policies in parts)
+        self.title.setMinimumHeight(self.copy_button.sizeHint().height())
         self.copy_button.hide()
         self.tabs.tabBar().hide()
         self.tabs.setVisible(panel is not None)
