@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from gui.commands.screenshot import Theme
 
-HELP_ORDER = 15
+HELP_ORDER = 88
 
 
 def command(
