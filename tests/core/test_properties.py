@@ -16,8 +16,9 @@ from core.experiment.resolve import resolve
 from core.experiment.writing import AS_IT_WAS
 from core.maths.parameters import Choice, Flag, Numbers, Quantity, Whole, parameters_of
 from core.policies import POLICY_KINDS
+from core.studies.compare import compare_study
 from core.world.distributions import ARM_KINDS
-from tests.helpers import document, experiment, results
+from tests.helpers import document, results
 
 # The longest look-aheads are valid, but would make each example take seconds.
 COSTLY = {"depth": 20, "samples": 40, "redraws": 5}
@@ -189,8 +190,9 @@ def test_input_past_a_limit_is_refused(past, message):
 
 def test_what_would_not_fit_in_memory_is_refused_before_it_starts(monkeypatch):
     monkeypatch.setattr("psutil.virtual_memory", lambda: type("Memory", (), {"available": 2**33}))
+    source = Source(document(rounds=10**9, feedback={"delay": 10**9}))
     with pytest.raises(InputError, match="GB of memory"):
-        results(experiment(rounds=10**9, feedback={"delay": 10**9}))
+        compare_study(source, source.experiment()).prepare()
 
 
 def test_oversized_and_bottomless_files_are_refused(tmp_path):
