@@ -10,12 +10,18 @@ os.environ["NUMBA_DISABLE_ERROR_MESSAGE_HIGHLIGHTING"] = "1"
 import llvmlite.binding as llvm
 import numba
 
-from core.native import lowering
+from core.native import lowering, target
 from core.native.calls import argument_types
-from core.native.kernels import ENTRY, Kernel, host_machine
+from core.native.kernels import ENTRY, Kernel
 
 
 def compile_kernel(owner: type[Kernel]) -> bytes:
+    machine = target.machine()
+    return bytes(machine.emit_object(optimised(translated(owner), machine)))
+
+
+def translated(owner: type[Kernel]) -> str:
+    """The kernel in LLVM's language, as numba gives it."""
     lowering.register(owner)
     entry = owner.entry()
     signature = numba.float64(*map(numba.from_dtype, argument_types(owner)))
@@ -30,14 +36,19 @@ def compile_kernel(owner: type[Kernel]) -> bytes:
             symbol.name = ENTRY
         elif not symbol.is_declaration:
             symbol.linkage = "internal"
-    machine = host_machine()
+    return str(module)
+
+
+def optimised(code: str, machine: llvm.TargetMachine) -> llvm.ModuleRef:
+    module = llvm.parse_assembly(code)
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
     passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
     passes.getModulePassManager().run(module, passes)
 
     needed = [f.name for f in module.functions if f.name.startswith(("numba_", "NRT_", "Py"))]
     if needed:
         raise TypeError("it raises errors, allocates memory, or calls a function that needs Python")
-    return bytes(machine.emit_object(module))
+    return module
 
 
 def complaint(error: Exception, source_file: str) -> str:

@@ -17,6 +17,7 @@ import llvmlite.binding as llvm
 import numpy as np
 
 from core.native.compiled import INLINED, Attribute, Compiled, declared
+from core.native.target import processor
 
 
 def fingerprint(owner: type[Compiled], entry: Callable[..., float]) -> str:
@@ -29,7 +30,7 @@ def _toolchain() -> str:
     """The compiler, our extensions to it, and the processor that it compiles for."""
     extensions = [path.read_text("utf-8") for path in sorted(Path(__file__).parent.glob("*.py"))]
     versions = sys.version_info[:2], np.__version__, version("numba"), llvm.llvm_version_info
-    target = llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features()
+    target = llvm.get_process_triple(), processor()
     return hashlib.sha256(repr((extensions, versions, target)).encode()).hexdigest()
 
 

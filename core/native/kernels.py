@@ -15,7 +15,7 @@ from typing import ClassVar
 
 import llvmlite.binding as llvm
 
-from core.native import cache
+from core.native import cache, target
 from core.native.compiled import Compiled
 from core.native.fingerprint import fingerprint
 
@@ -85,14 +85,16 @@ def _compiling(owners: list[type[Kernel]]) -> Iterator[Iterable[bytes | str]]:
     workers = min(len(owners), usable_cores())
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(workers, context, end_with_parent) as pool:
+        # Ctrl-C interrupts only the main thread, so this one never leaves a child half made.
+        starter = ThreadPoolExecutor(1, initializer=_block_ctrl_c)
         try:
-            # Ctrl-C interrupts only the main thread, so this one never leaves a child half made.
-            with ThreadPoolExecutor(1, initializer=_block_ctrl_c) as starter:
-                futures = starter.submit(lambda: [pool.submit(_compile, o) for o in owners])
+            futures = starter.submit(lambda: [pool.submit(_compile, o) for o in owners])
             yield (future.result() for future in futures.result())
         except KeyboardInterrupt:
-            stop_children()
+            starter.submit(stop_children).result()  # In its turn, so after all have started.
             raise
+        finally:
+            starter.shutdown()
 
 
 def _block_ctrl_c() -> None:
@@ -109,18 +111,6 @@ def stop_children() -> None:
 def usable_cores() -> int:
     affinity = getattr(os, "sched_getaffinity", None)
     return len(affinity(0)) if affinity else os.cpu_count() or 1
-
-
-def host_machine() -> llvm.TargetMachine:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    return llvm.Target.from_default_triple().create_target_machine(
-        cpu=llvm.get_host_cpu_name(),
-        features=llvm.get_host_cpu_features().flatten(),
-        opt=3,
-        codemodel="jitdefault",
-        jit=True,
-    )
 
 
 def end_with_parent() -> None:
@@ -154,7 +144,7 @@ def _load_cached(owner: type[Kernel]) -> bool:
 
 
 def _link(owner: type[Kernel], code: bytes) -> None:
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), host_machine())
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target.machine())
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     _machine_code.append(engine)
