@@ -13,7 +13,7 @@ import numpy as np
 
 from core.basics.arrays import Floats
 from core.maths import special
-from core.maths.special import log_gamma
+from core.maths.special import bits_of, from_bits, log_gamma
 from core.native.compiled import inlined
 
 # Raise this whenever the same seed would give other numbers. Saved branches note it.
@@ -57,8 +57,12 @@ def luck_for(run_key: Luck, purpose: Purpose, slot: int, count: int) -> Luck:
 
 @inlined
 def uniform(luck: Luck) -> float:
-    """Strictly between 0 and 1, from the top 52 bits."""
-    return (float(np.int64(luck >> np.uint64(12))) + 0.5) * 2.0**-52
+    """Strictly between 0 and 1: (m + 1/2) / 2^52, where m is the top 52 bits.
+
+    They go in as the mantissa of a float from 1 to 2, since AVX2 cannot convert 64-bit integers.
+    """
+    from_one_to_two = from_bits(bits_of(1.0) | int(np.int64(luck >> np.uint64(12))))
+    return from_one_to_two - (1 - 2.0**-53)
 
 
 @inlined
@@ -157,11 +161,10 @@ def log_gamma_draw(luck: Luck, shape: float) -> float:
 @inlined
 def beta(luck: Luck, a: float, b: float, hurried: bool) -> float:
     other = split(luck, 6)
-    if min(a, b) >= 1:
+    # Hurried, it draws whatever the shapes are: a table read under a condition stops vectors.
+    if hurried or min(a, b) >= 1:
         x = _gamma_from_one(luck, a, hurried)
-        return x / (x + _gamma_from_one(other, b, hurried))
-    if hurried:
-        return nan
+        return x / (x + _gamma_from_one(other, b, hurried)) * (1.0 if min(a, b) >= 1 else nan)
     return 1 / (1 + exp(min(700.0, log_gamma_draw(other, b) - log_gamma_draw(luck, a))))
 
 

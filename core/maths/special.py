@@ -14,20 +14,21 @@ TINY = 1e-300
 
 
 @inlined
-def _bits(x: float) -> int:
+def bits_of(x: float) -> int:
     return int(np.float64(x).view(np.int64))
 
 
 @inlined
-def _from_bits(bits: int) -> float:
+def from_bits(bits: int) -> float:
     return float(np.int64(bits).view(np.float64))
 
 
 @inlined
 def log(x: float) -> float:
     """For x of at least `TINY`. It is 2 artanh((m - 1) / (m + 1)) for the mantissa m."""
-    power = (_bits(x) - SQRT_HALF_BITS) >> 52
-    mantissa = _from_bits(_bits(x) - (power << 52))
+    exponent = (bits_of(x) - SQRT_HALF_BITS) >> 52
+    mantissa = from_bits(bits_of(x) - (exponent << 52))
+    power = from_bits(bits_of(ROUNDER) + exponent) - ROUNDER  # AVX2 has no float(exponent).
     s = (mantissa - 1) / (mantissa + 1)
     z = s * s
     # Grouped in pairs (Estrin's scheme), the terms need not wait for one another.
@@ -49,7 +50,7 @@ def exp(x: float) -> float:
     middle = (1 / 720 + 1 / 5040 * r) + r2 * (1 / 40_320 + 1 / 362_880 * r)
     high = (1 / 3_628_800 + 1 / 39_916_800 * r) + r2 * (1 / 479_001_600)
     series = 1 + (r + r2 * (low + r4 * (middle + r4 * high)))
-    return series * _from_bits((_bits(shifted) - _bits(ROUNDER) + 1023) << 52)
+    return series * from_bits((bits_of(shifted) - bits_of(ROUNDER) + 1023) << 52)
 
 
 @inlined
