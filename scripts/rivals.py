@@ -1,6 +1,7 @@
-"""Other simulators, for benchmark_engine.py. Usage: rivals.py NAME POLICY ARMS ROUNDS RUNS
+"""Other simulators, for benchmark_engine.py. Usage: rivals.py NAME POLICY SIZE ROUNDS RUNS
 
-Each plays Bernoulli arms spaced evenly from 0.1 to 0.9. It prints the pulls a second.
+SIZE is the number of Bernoulli arms, spaced evenly from 0.1 to 0.9; or, for numpy_linear, of
+features. It prints the pulls a second.
 """
 
 import sys
@@ -42,6 +43,29 @@ def numpy(kind: str, means: np.ndarray, rounds: int, _: int) -> Race:
                 )
             n[rows, arms] += 1
             wins[rows, arms] += generator.random(runs) < means[arms]
+        return runs * rounds
+
+    return race
+
+
+def numpy_linear(kind: str, features: int, rounds: int, runs: int) -> Race:
+    """Ten linear arms and normal features. All runs at once, with Sherman-Morrison updates."""
+    generator, arms, rows = np.random.default_rng(0), 10, np.arange(runs)
+    truth = generator.normal(size=(runs, arms, features))
+    inverse = np.tile(np.eye(features), (runs, arms, 1, 1))
+    weights = np.zeros((runs, arms, features))
+
+    def race() -> int:
+        for _ in range(rounds):
+            x = generator.normal(size=(runs, features, 1))
+            gains = (inverse.reshape(runs, -1, features) @ x).reshape(runs, arms, features)
+            predictions, variances = (weights @ x)[..., 0], (gains @ x)[..., 0]
+            boldness = 1 if kind == "linucb" else generator.normal(size=(runs, arms))
+            pulled = rows, (predictions + boldness * np.sqrt(variances)).argmax(axis=1)
+            rewards = (truth @ x)[..., 0][pulled] + generator.normal(size=runs)
+            steps = gains[pulled] / (1 + variances[pulled])[:, None]
+            weights[pulled] += steps * (rewards - predictions[pulled])[:, None]
+            inverse[pulled] -= steps[:, :, None] * gains[pulled][:, None, :]
         return runs * rounds
 
     return race
@@ -93,8 +117,11 @@ def smpybandits(kind: str, means: np.ndarray, rounds: int, runs: int) -> Race:
 
 
 if __name__ == "__main__":
-    name, kind, arms, rounds, runs = sys.argv[1:]
-    maker = {each.__name__: each for each in (numpy, pymab, smpybandits)}[name]
-    ready = maker(kind, np.linspace(0.1, 0.9, int(arms)), int(rounds), int(runs))
+    name, kind, size, rounds, runs = sys.argv[1:]
+    if name == "numpy_linear":
+        ready = numpy_linear(kind, int(size), int(rounds), int(runs))
+    else:
+        maker = {each.__name__: each for each in (numpy, pymab, smpybandits)}[name]
+        ready = maker(kind, np.linspace(0.1, 0.9, int(size)), int(rounds), int(runs))
     began = time.perf_counter()
     print(ready() / (time.perf_counter() - began))

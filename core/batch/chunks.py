@@ -19,6 +19,7 @@ from core.world.world import World
 
 # A block is some runs that advance in lock step, and a chunk is some blocks.
 BLOCK_BYTES = 32 * 2**20
+MODELS_BYTES = 2**19  # Models are read whole in every round, so they must stay in a core's cache.
 BLOCK_WORK = 400_000_000
 VECTOR_LANES = 8
 CHUNK_WORK = 16_000_000
@@ -81,7 +82,13 @@ class Job:
     @property
     def run_work(self) -> int:
         """A run's cost, in scores worked out. The rest of a round costs about ten."""
-        return self.world.rounds * (len(self.world.arms) + 10)
+        world = self.world
+        visitor = world.features.width * (world.features.width if self._has_models else 1)
+        return world.rounds * (len(world.arms) * (1 + visitor // 4) + 10)
+
+    @property
+    def _has_models(self) -> bool:
+        return self.policy.kind.reads_context
 
     @property
     def lanes(self) -> int:
@@ -89,7 +96,8 @@ class Job:
         if not self.policy.kind.compiled:  # So that what it prints reads in order.
             return 1
         by_work = VECTOR_LANES * max(1, BLOCK_WORK // (self.run_work * VECTOR_LANES))
-        by_memory = BLOCK_BYTES // run_needs(self.world, self.policy).total()
+        room = MODELS_BYTES if self._has_models else BLOCK_BYTES
+        by_memory = room // run_needs(self.world, self.policy).total()
         return max(1, min(MOST_LANES, by_work, by_memory))
 
     def chunks(self) -> list[range]:

@@ -33,11 +33,9 @@ CHAPELLE = "Chapelle & Li 2011, with a full covariance"
 class Ridge(LinearModel):
     """Ridge regression, one reward at a time."""
 
-    def learn(self, arm: int, reward: float) -> None:
-        self.count(arm, reward)
+    def fit(self, arm: int, reward: float) -> None:
         if self.shifts_rewards and self.t == 1:
-            self.origin = reward
-        self.predict(arm, arm + 1)
+            self.origin = self.predictions[arm] = reward
         self.absorb(arm, (reward - self.predictions[arm]) / (1 + self.doubts[arm] ** 2), 1.0)
 
 
@@ -151,7 +149,7 @@ class SquareCb(Ridge, Sampling):
     }
 
     def prepare(self) -> None:
-        self.predict(0, self.arms)
+        self.predict()
         top = (-inf, 0.0)
         for arm in range(self.arms):
             lot = -float(arm) if self.ties == "first" else uniform(self.arm_luck(arm))
@@ -187,9 +185,7 @@ class LogisticModel(LinearModel):
 
     alpha = Number(1.0, LinUcb.alpha.help, low=0, slider=(0, 3))
 
-    def learn(self, arm: int, reward: float) -> None:
-        self.count(arm, reward)
-        self.predict(arm, arm + 1)
+    def fit(self, arm: int, reward: float) -> None:
         p = self.settled_chance(self.predictions[arm], self.doubts[arm] ** 2, reward)
         self.absorb(arm, reward - p, p * (1 - p))
 

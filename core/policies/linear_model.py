@@ -34,8 +34,9 @@ class Learnt:
 class LinearModel(Policy):
     """Each arm has weights m, and a matrix V that says how unsure they are.
 
-    For inputs x, it predicts m · x, with a doubt of w = √(x' V x). V is kept as a square root,
-    V = S S', which rounding can never make negative. So w is the length of f = S' x.
+    For inputs x, it predicts m · x, with a doubt of w = √(x' V x). V is kept as U D U', where U
+    is upper triangular and D is diagonal, so that rounding can never make it negative. With
+    f = U' x, the doubt squared is the sum of D f².
     """
 
     family = "Contextual"
@@ -54,14 +55,18 @@ class LinearModel(Policy):
     centres = Array()
     units = Array()
     shifts_rewards = WholeSetting()
+    rewards_come_late = WholeSetting()
 
-    # Each row of `models` holds, for every arm in turn, its row of S and then its weight. So one
-    # long pass, which vectorises, gives every arm's f and its prediction.
+    # Row i of `models` is row i of U and then weight i, with all the arms side by side in each
+    # place. So one long pass, which vectorises, puts every arm's f and m · x in `products`.
     inputs = WholeSetting()
     row_length = WholeSetting()
     models = Field(float, "inputs", "row_length")
     products = Field(float, "row_length")
+    diagonal = Field(float, "row_length")
     x = Field(float, "inputs")
+    pushes = Field(float, "inputs")  # These two are the working of `absorb`.
+    turns = Field(float, "inputs")
 
     predictions = Field(float, ARMS)
     doubts = Field(float, ARMS)
@@ -79,7 +84,12 @@ class LinearModel(Policy):
             world.features.standard_units if standardise else (np.zeros(width), np.ones(width))
         )
         shifts_rewards = standardise and world.unbounded_arm is not None
-        return {"centres": centres, "units": units, "shifts_rewards": shifts_rewards}
+        return {
+            "centres": centres,
+            "units": units,
+            "shifts_rewards": shifts_rewards,
+            "rewards_come_late": world.late,
+        }
 
     @classmethod
     def misfit(cls, world: World, values: Values) -> str | None:
@@ -92,36 +102,47 @@ class LinearModel(Policy):
             )
         return super().misfit(world, values)
 
-    def start_of(self, arm: int) -> int:
-        """Where the arm's part of a row begins."""
-        return arm * (self.inputs + 1)
+    def cell(self, place: int, arm: int) -> int:
+        """Where that place of the arm lies in a row."""
+        return place * self.arms + arm
 
     def begin(self) -> None:
         for arm in range(self.arms):
             for i in range(self.inputs):
-                self.models[i, self.start_of(arm) + i] = 1 / sqrt(self.ridge)
+                self.models[i, self.cell(i, arm)] = 1
+                self.diagonal[self.cell(i, arm)] = 1 / self.ridge
 
     def prepare(self) -> None:
-        self.predict(0, self.arms)
+        self.predict()
 
-    def predict(self, first_arm: int, last_arm: int) -> None:
-        """Set the predictions and the doubts of those arms, for the present context."""
+    def predict(self) -> None:
+        """Set every arm's prediction and doubt, for the present context."""
         self.read_context()
         models, products = self.models, self.products
-        start, stop = self.start_of(first_arm), self.start_of(last_arm)
-        for cell in range(start, stop):
+        for cell in range(self.row_length):
             products[cell] = 0
         for i in range(self.inputs):
             x = self.x[i]
             if x != 0:  # Most of a category's columns are 0.
-                for cell in range(start, stop):
+                for cell in range(self.cell(i, 0), self.row_length):
                     products[cell] += x * models[i, cell]
-        for arm in range(first_arm, last_arm):
-            f, squares = self.start_of(arm), 0.0
+        for arm in range(self.arms):
+            variance = 0.0
             for j in range(self.inputs):
-                squares += products[f + j] * products[f + j]
-            self.doubts[arm] = sqrt(squares)
-            self.predictions[arm] = self.origin + products[f + self.inputs]
+                f = products[self.cell(j, arm)]
+                variance += self.diagonal[self.cell(j, arm)] * f * f
+            self.doubts[arm] = sqrt(variance)
+            self.predictions[arm] = self.origin + products[self.cell(self.inputs, arm)]
+
+    def learn(self, arm: int, reward: float) -> None:
+        self.count(arm, reward)
+        if self.rewards_come_late:  # Other visitors have come since.
+            self.predict()
+        self.fit(arm, reward)
+
+    def fit(self, arm: int, reward: float) -> None:
+        """Learn from the reward, given the prediction and the doubt for its visitor."""
+        raise NotImplementedError
 
     def read_context(self) -> None:
         first = self.inputs - self.features
@@ -131,25 +152,27 @@ class LinearModel(Policy):
             self.x[first + column] = from_centre / self.units[column]
 
     def absorb(self, arm: int, step: float, weight: float) -> None:
-        """After `predict`: add step V x to the weights, and weight x x' to V's inverse.
-
-        This is Potter's update of the square root.
-        """
-        models, products, start = self.models, self.products, self.start_of(arm)
-        growth = 1 + weight * self.doubts[arm] ** 2
-        shrink = weight / (growth + sqrt(growth))
+        """Add step V x to the weights, and weight x x' to V's inverse, by Bierman's update."""
+        models, diagonal, pushes, turns = self.models, self.diagonal, self.pushes, self.turns
+        growth = 1.0
+        for j in range(self.inputs):
+            cell, before = self.cell(j, arm), growth
+            f = self.products[cell]
+            pushes[j], turns[j] = diagonal[cell] * f, -weight * f / before
+            growth += weight * f * pushes[j]
+            diagonal[cell] *= before / growth
         for i in range(self.inputs):
-            gain = 0.0  # Row i of V x.
-            for cell in range(start, start + self.inputs):
-                gain += models[i, cell] * products[cell]
-            for cell in range(start, start + self.inputs):
-                models[i, cell] -= shrink * gain * products[cell]
-            models[i, start + self.inputs] += step * gain
+            gain = pushes[i]  # This grows into row i of V x.
+            for j in range(i + 1, self.inputs):
+                old = models[i, self.cell(j, arm)]
+                models[i, self.cell(j, arm)] = old + gain * turns[j]
+                gain += old * pushes[j]
+            models[i, self.cell(self.inputs, arm)] += step * gain
 
     def learnt(self, arm: int) -> Learnt:
         """The covariance is for noise of sd 1."""
-        block = self.models[:, self.start_of(arm) : self.start_of(arm + 1)]
-        root, weights = block[:, :-1], block[:, -1]
+        block, diagonal = self.models[:, arm :: self.arms], self.diagonal[arm :: self.arms]
+        root, weights = block[:, :-1] * np.sqrt(diagonal[:-1]), block[:, -1]
         # The inputs are this matrix times (1, the context).
         inputs = np.eye(self.features + 1)
         inputs[1:, 0] = -self.centres
