@@ -15,8 +15,6 @@ class Books(Kernel):
     widest_gap = Field(float)
 
     # This round.
-    top_score = Field(float)
-    tied = Field(int)
     reward = Field(float)
 
     # The run so far.

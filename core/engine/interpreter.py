@@ -7,6 +7,7 @@ import numpy as np
 
 from core.native.calls import prototype
 from core.policies.rule import Failure, Rule, StateError
+from core.policies.run import Scored
 
 
 class Interpreter:
@@ -22,7 +23,7 @@ class Interpreter:
     def _perform(self, phase: int, *arguments: float) -> float:
         """An exception cannot pass through machine code, so it is kept for `failure`."""
         if self._error:
-            return 1.0
+            return Scored.FAILED
         *_, round, t = arguments
         self.runs.round, self.runs.t = int(round), t
         try:
@@ -30,7 +31,7 @@ class Interpreter:
                 return self.runs.perform(phase)
         except BaseException as error:
             self._error = error
-            return 1.0
+            return Scored.FAILED
 
     def failure(self) -> Failure | None:
         """What has gone wrong since this was last asked."""

@@ -16,7 +16,7 @@ from core.engine.scene import Scene
 from core.maths.luck import Purpose, below, luck_for
 from core.native.calls import at_round, attach, call, lane
 from core.native.compiled import Array, Records, Setting, WholeSetting
-from core.policies.run import Phase, Reason
+from core.policies.run import Phase, Reason, Scored
 from core.world.distributions import Question
 from core.world.feedback import known_after
 
@@ -125,22 +125,26 @@ class Loop(Scene):
 
     def choose(self, explain: bool) -> bool:
         """Gives False if the rule could not score the arms."""
-        failed = self.ask(Phase.EXPLAIN if explain else Phase.SCORE)
-        if failed:
+        scored = self.ask(Phase.EXPLAIN if explain else Phase.SCORE)
+        if scored == Scored.FAILED.value:
             return False
+        if scored == Scored.ALL.value:
+            self.find_winners()
         for index in range(self.lanes):
             run = lane(self, index, False)
-            run.top_score, run.tied, run.arm = run.scores[0], 1, 0
             run.reason = Reason.TOP_SCORE
-        for arm in range(1, self.arms):
-            for index in range(self.lanes):
-                lane(self, index, False).contest(arm)
-        for index in range(self.lanes):
-            run = lane(self, index, False)
             if run.tied > 1 or run.top_score == inf:
                 run.break_tie()
         self.ask(Phase.PICK)
         return True
+
+    def find_winners(self) -> None:
+        for index in range(self.lanes):
+            run = lane(self, index, False)
+            run.top_score, run.tied, run.arm = run.scores[0], 1, 0
+        for arm in range(1, self.arms):
+            for index in range(self.lanes):
+                lane(self, index, False).contest(arm)
 
     def contest(self, arm: int) -> None:
         """Every field is written whatever the score, so that the loop over lanes vectorises."""
@@ -153,20 +157,30 @@ class Loop(Scene):
         """Among arms with no rewards yet, those with the fewest on the way come first."""
         untried = self.top_score == inf
         self.reason = Reason.FIRST_PULL if untried else Reason.TIE
-        fewest, candidates = inf, 0
-        for arm in range(self.arms):
-            if self.scores[arm] == self.top_score:
-                waiting = self.pending[arm] if untried else 0.0
-                candidates = 1 if waiting < fewest else candidates + (waiting == fewest)
-                fewest = min(fewest, waiting)
+        fewest, candidates = 0.0, self.tied
+        goes_by_waiting = untried and len(self.queue) > 0
+        if goes_by_waiting:
+            fewest, candidates = self.least_awaited()
         luck = luck_for(self.key, Purpose.TIE, 0, self.round)
         skip = 0 if self.first_ties else below(luck, candidates)
         for arm in range(self.arms):
-            if self.scores[arm] == self.top_score and (not untried or self.pending[arm] == fewest):
+            if self.scores[arm] != self.top_score:
+                continue
+            if not goes_by_waiting or self.pending[arm] == fewest:
                 if skip == 0:
                     self.arm = arm
                     return
                 skip -= 1
+
+    def least_awaited(self) -> tuple[float, int]:
+        """Of the top scorers: the fewest rewards that one has on the way, and how many have so."""
+        fewest, count = inf, 0
+        for arm in range(self.arms):
+            if self.scores[arm] == self.top_score:
+                waiting = self.pending[arm]
+                count = 1 if waiting < fewest else count + (waiting == fewest)
+                fewest = min(fewest, waiting)
+        return fewest, count
 
     def pull(self) -> None:
         if self.forced_arm != NO_ARM and self.forced_arm != self.arm:

@@ -273,6 +273,8 @@ class Simulation:
 
     def _enter(self, round: int) -> None:
         self._configure(round)
+        if self.branch and round == self.branch.round:
+            self._rule_view.settings_changed()
         if self._schedule.changes_in(round):
             self._schedule.apply_changes(self.books, round)
             self._call_loop(Task.SURVEY)

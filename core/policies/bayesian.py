@@ -9,6 +9,7 @@ from core.maths.special import beta_bound
 from core.native.compiled import ARMS, Field, inlined
 from core.policies.base import KeepsVariance, Picture, Policy, Posteriors, Term
 from core.policies.run import Reason
+from core.policies.skipping import Rising
 
 A = Term("a", "The prior's alpha plus the successes")
 B = Term("b", "The prior's beta plus the failures")
@@ -128,11 +129,13 @@ class GaussianThompson(KeepsVariance):
         if isnan(variance):
             variance = shrunk_variance(self.squares[arm], n, self.pooled)
         prior = 0.0 if isnan(self.prior_sd) else 1 / (self.prior_sd * self.prior_sd)
+        z = normal(self.arm_luck(arm), self.hurried)
         if self.is_blind() or n + prior == 0:
-            return inf, self.mean[arm], inf, sqrt(variance)
+            # Using z on this path too keeps the draw free of any condition, so it vectorises.
+            return inf + z, self.mean[arm], inf, sqrt(variance)
         sd = 1 / sqrt(prior + n / variance)
         centre = self.mean[arm] + (self.prior_mean - self.mean[arm]) * (prior * sd * sd)
-        return centre + sd * normal(self.arm_luck(arm), self.hurried), centre, sd, sqrt(variance)
+        return centre + sd * z, centre, sd, sqrt(variance)
 
     def pick(self) -> None:
         if self.is_blind():
@@ -147,7 +150,7 @@ class GaussianThompson(KeepsVariance):
         return self.formula if isnan(self.prior_sd) else with_prior
 
 
-class BayesUcb(BetaPosterior):
+class BayesUcb(BetaPosterior, Rising):
     kind = "bayes-ucb"
     title = "Bayes-UCB"
     summary = "Pulls the arm whose posterior reaches highest, asking for more certainty over time."

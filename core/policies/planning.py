@@ -13,13 +13,14 @@ from core.native.compiled import ARMS, Array, Field, WholeSetting
 from core.policies.base import CHANCE, Posteriors, Sampling, Term
 from core.policies.bayesian import POSTERIOR, A, B, BetaPosterior
 from core.policies.run import Reason
+from core.policies.skipping import Steady
 from core.world.values import Values
 from core.world.world import World
 
 FAMILY = "Looking ahead"
 
 
-class Gittins(BetaPosterior):
+class Gittins(BetaPosterior, Steady):
     kind = "gittins"
     title = "Gittins index"
     family = FAMILY
@@ -70,13 +71,11 @@ class Gittins(BetaPosterior):
 
     @classmethod
     def lengths(cls, world: World, values: Values) -> dict[str, int]:
-        return {"layer_size": int(values["depth"]) + 1}
+        return super().lengths(world, values) | {"layer_size": int(values["depth"]) + 1}
 
-    def prepare(self) -> None:
-        for arm in range(self.arms):
-            a, b = self.posterior(arm)
-            if a != self.solved_a[arm] or b != self.solved_b[arm]:
-                self.indices[arm], self.solved_a[arm], self.solved_b[arm] = self.solve(a, b), a, b
+    def floor(self, arm: int) -> float:
+        a, b = self.posterior(arm)
+        return a / (a + b)
 
     def solve(self, a: float, b: float) -> float:
         """The index is the best ratio of discounted reward to discounted time.
@@ -109,7 +108,10 @@ class Gittins(BetaPosterior):
         return gains[0], times[0]
 
     def score(self, arm: int) -> tuple[float, ...]:
+        """It remembers its last solution for each arm, which alters no result."""
         a, b = self.posterior(arm)
+        if a != self.solved_a[arm] or b != self.solved_b[arm]:
+            self.indices[arm], self.solved_a[arm], self.solved_b[arm] = self.solve(a, b), a, b
         return self.indices[arm], a / (a + b), self.indices[arm] - a / (a + b), a, b
 
 

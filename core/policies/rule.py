@@ -8,7 +8,7 @@ from core.basics.arrays import Floats
 from core.maths.luck import Purpose, luck_for, uniform
 from core.native.calls import at_round, attach, lane, scratch
 from core.native.compiled import Array, WholeSetting
-from core.policies.run import Event, Phase, Run
+from core.policies.run import Event, Phase, Run, Scored
 
 
 @dataclass(frozen=True)
@@ -110,9 +110,13 @@ class Rule(Run):
         return perform
 
     def perform(self, phase: int) -> float:
-        """Gives 1 if the rule is broken or a score is NaN."""
+        """When asked for scores, it gives a `Scored`. It fails if it is broken, or one is NaN."""
         if phase == Phase.SCORE or phase == Phase.EXPLAIN:
-            return 1.0 if self.is_broken() else self.score_all(phase == Phase.EXPLAIN)
+            if self.is_broken():
+                return Scored.FAILED.value
+            if phase == Phase.SCORE and self.score_the_winner():
+                return Scored.THE_WINNER.value
+            return self.score_all(phase == Phase.EXPLAIN).value
         if phase == Phase.PICK:
             for index in range(self.lanes):
                 lane(self, index, False).pick()
@@ -120,6 +124,7 @@ class Rule(Run):
             for index in range(self.lanes):
                 run = lane(self, index, False)
                 run.learn(run.arrived_arm, run.arrived_reward)
+                run.has_learnt(run.arrived_arm)
         elif phase == Phase.BEGIN:
             for index in range(self.lanes):
                 lane(self, index, False).begin()
@@ -129,7 +134,17 @@ class Rule(Run):
                 run.recommended = run.recommend()
         return 0.0
 
-    def score_all(self, explain: bool) -> float:
+    def score_the_winner(self) -> bool:
+        """Find the top score by a short cut, if the rule has one. See `skipping.py`."""
+        return False
+
+    def has_learnt(self, arm: int) -> None:
+        """Keep that short cut sound after `learn`."""
+
+    def settings_changed(self) -> None:
+        """Keep it sound when a branch changes the parameters."""
+
+    def score_all(self, explain: bool) -> Scored:
         """Score every arm of every lane, in two passes.
 
         In the first, a sampler or solver gives NaN where it would have to loop, so that the pass
@@ -152,7 +167,7 @@ class Rule(Run):
                         failed |= isnan(scores[index])
             for index in range(self.lanes):
                 lane(self, index, False).scores[arm] = scores[index]
-        return 1.0 if failed else 0.0
+        return Scored.FAILED if failed else Scored.ALL
 
     def score_patiently(self, arm: int, explain: bool) -> float:
         terms = self.score(arm)

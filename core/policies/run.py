@@ -43,6 +43,14 @@ class Phase(IntEnum):
     RECOMMEND = 5
 
 
+class Scored(IntEnum):
+    """How far a rule got when it was asked for its scores."""
+
+    ALL = 0
+    FAILED = 1
+    THE_WINNER = 2  # It has set `arm`, `top_score` and `tied`, and the scores of those that tie.
+
+
 class Run(Kernel):
     """All that a rule can see of its run. The rest is in the engine's books."""
 
@@ -56,6 +64,8 @@ class Run(Kernel):
 
     # This round.
     scores = Field(float, ARMS)
+    top_score = Field(float)
+    tied = Field(int)  # How many arms have it.
     arm = Field(int)
     reason = Field(int)
     event = Field(int)

@@ -19,6 +19,7 @@ from core.policies.base import (
     reward_scale,
 )
 from core.policies.run import Reason
+from core.policies.skipping import Rising, Steady
 
 AUER = "Auer, Cesa-Bianchi & Fischer 2002, Finite-time Analysis of the Multiarmed Bandit Problem"
 
@@ -61,7 +62,7 @@ class SquareRootBonus(Optimist):
         return self.scale * sqrt(self.c * ln(self.time()) / self.n[arm])
 
 
-class Ucb1(SquareRootBonus):
+class Ucb1(SquareRootBonus, Rising):
     kind = "ucb1"
     title = "UCB1"
     summary = "Adds to each arm's mean a bonus that is larger the less the arm has been tried."
@@ -79,6 +80,9 @@ class Ucb1(SquareRootBonus):
         if self.start == "assume-success":
             for arm in range(self.arms):
                 self.count(arm, self.scale)
+
+    def skipping_pays(self) -> bool:
+        return self.lanes < 8
 
     def time(self) -> float:
         return self.round if self.clock == "round" else self.t
@@ -144,7 +148,7 @@ class DivergenceBonus(Optimist):
         return bound, mean, bound - mean, budget
 
 
-class KlUcb(DivergenceBonus):
+class KlUcb(DivergenceBonus, Rising):
     kind = "kl-ucb"
     title = "KL-UCB"
     summary = "Uses the exact bound for yes-or-no rewards, which matters most when they are rare."
@@ -161,7 +165,7 @@ class KlUcb(DivergenceBonus):
         return ln(self.t) + self.c * ln(ln(self.t))
 
 
-class Moss(Optimist):
+class Moss(Optimist, Steady):
     kind = "moss"
     title = "MOSS"
     summary = "Knows the horizon, and gives no bonus to an arm that has had its fair share."
