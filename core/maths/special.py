@@ -99,7 +99,8 @@ def kl_bound(mean: float, budget: float, hurried: bool) -> float:
     In x = -ln(1 - q) the divergence is convex and ends as a line, so Halley's method comes down
     from any upper bound quickly, even next to q = 1.
     """
-    if budget < 1e-14 or mean > 1 - 1e-14:
+    has_room = (budget >= 1e-14) & (mean <= 1 - 1e-14)
+    if not has_room and not hurried:  # Work under a condition would not vectorise for ARM.
         return mean
     target = budget + entropy(mean)
     near_zero, near_one = budget + sqrt(budget * (budget + 2 * mean)), sqrt(2 * budget * (1 - mean))
@@ -112,7 +113,7 @@ def kl_bound(mean: float, budget: float, hurried: bool) -> float:
         x, attempts = x - step, attempts + 1
         q = 1 - miss * (1 + step * (1 + step * (1 / 2 + step / 6)))
         # The error that is left is about the cube of this tolerance.
-        if abs(step) * miss <= 0.01 * min(q - mean, miss) or attempts == 40:
+        if has_room & (abs(step) * miss <= 0.01 * min(q - mean, miss)) or attempts == 40:
             return q
         if hurried:
             return nan

@@ -144,7 +144,8 @@ class DivergenceBonus(Optimist):
 
     def score(self, arm: int) -> tuple[float, ...]:
         mean, budget = self.mean[arm], self.evidence(arm) / max(self.n[arm], 1.0)
-        bound = kl_bound(mean, budget, self.hurried) if self.n[arm] else inf
+        solved = kl_bound(mean, budget, self.hurried)
+        bound = solved if self.n[arm] else inf
         return bound, mean, bound - mean, budget
 
 
