@@ -142,6 +142,7 @@ class Scene(Run, Books):
                 sound &= not isnan(mean)
                 if self.reveals_truth:
                     run.truth[arm] = mean
+            # The rounds that are left were counted at the old widest gap. Correct that.
             run.worst_regret += (best - worst - run.widest_gap) * (self.rounds - played)
             run.best_mean, run.widest_gap = best, best - worst
         return sound

@@ -56,7 +56,9 @@ class Run(Kernel):
 
     key = Field(np.uint64)
 
-    # What the policy has seen of each arm, history included.
+    # It also has two clocks: `round` counts from 1, and `t` is the number of rewards seen.
+
+    # The rewards that the policy has seen of each arm, history included.
     n = Field(float, ARMS)
     total = Field(float, ARMS)
     mean = Field(float, ARMS)
@@ -78,7 +80,7 @@ class Run(Kernel):
     arrived_score = Field(float)  # The score that the arm had when it was pulled.
 
     # The run so far.
-    pulls = Field(float, ARMS)
+    pulls = Field(float, ARMS)  # Unlike `n`, without the history, and with the pending ones.
     pending = Field(float, ARMS)  # The pulls whose rewards have yet to arrive.
     recommended = Field(int)
 

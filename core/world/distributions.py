@@ -69,8 +69,8 @@ class Distribution(Kernel):
         return True
 
     def flaw(self) -> str | None:
-        """What is wrong with these parameters taken together, if anything."""
-        return None
+        """What is wrong with these parameters taken together, if it is not sound."""
+        return None if self.is_sound() else f"these numbers make no {self.title} arm"
 
     @classmethod
     def entry(cls) -> Callable[..., float]:
