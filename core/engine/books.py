@@ -3,6 +3,8 @@
 from core.native.compiled import ARMS, Field, WholeSetting
 from core.native.kernels import Kernel
 
+CELL_BYTES = 8
+
 
 class Books(Kernel):
     # The world.
@@ -12,6 +14,7 @@ class Books(Kernel):
     last_pulled = Field(float, ARMS)  # The round. Only worlds with formulas keep it.
     true_means = Field(float, ARMS)
     best_mean = Field(float)
+    worst_mean = Field(float)
     widest_gap = Field(float)
 
     # This round.

@@ -17,7 +17,6 @@ from core.maths.luck import Purpose, below, luck_for
 from core.native.calls import at_round, attach, call, lane
 from core.native.compiled import Array, Records, Setting, WholeSetting
 from core.policies.run import Phase, Reason, Scored
-from core.world.distributions import Question
 from core.world.feedback import known_after
 
 NO_ARM = -1
@@ -189,7 +188,7 @@ class Loop(Scene):
             run = lane(self, index, False)
             arm, row = run.arm, run.table_row(self.round)
             luck = luck_for(run.key, Purpose.REWARD, arm, int(run.pulls[arm]))
-            reward = run.ask_arm(arm, Question.REWARD, row, luck)
+            reward = run.reward_of(arm, row, luck)
             if not isnan(self.forced_reward):
                 reward = self.forced_reward
             gap = run.best_mean - run.true_means[arm]
@@ -198,7 +197,7 @@ class Loop(Scene):
             run.earned += reward
             run.best_pulls += gap == 0
             if self.benchmark_arm != NO_ARM:
-                gap = run.ask_arm(self.benchmark_arm, Question.REWARD, row, luck) - reward
+                gap = run.reward_of(self.benchmark_arm, row, luck) - reward
             run.regret += gap
             run.arrived_arm, run.arrived_reward, run.arrived_score = arm, reward, run.scores[arm]
         if len(self.formulas):

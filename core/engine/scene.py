@@ -4,7 +4,7 @@ from math import inf, isnan
 
 import numpy as np
 
-from core.engine.books import Books
+from core.engine.books import CELL_BYTES, Books
 from core.engine.records import (
     DrawnFeature,
     DrawnParameter,
@@ -13,12 +13,18 @@ from core.engine.records import (
     Payer,
     WeightedArm,
 )
-from core.maths.luck import Luck, Purpose, luck_for, shuffled
-from core.native.calls import address_of, call, lane
-from core.native.compiled import Array, Records, WholeSetting
+from core.maths.luck import Luck, Purpose, luck_for, normal, shuffled
+from core.native.calls import address_of, call, lane, scratch
+from core.native.compiled import Array, Records, WholeSetting, inlined
 from core.policies.run import Run
 from core.world.distributions import Question
-from core.world.drift import Motion, line, sine, walk
+from core.world.drift import Motion, line, swing, walk
+
+
+@inlined
+def sample(code: int, numbers: int, arrays: int, round: int, luck: Luck) -> float:
+    """A draw from the distribution whose machine code is at that address."""
+    return call(code, Question.REWARD.value, numbers, arrays, round, luck, 0, 0, 0)
 
 
 class Scene(Run, Books):
@@ -46,33 +52,49 @@ class Scene(Run, Books):
             for index in range(self.lanes):
                 run = lane(self, index, False)
                 luck = luck_for(run.key, Purpose.PARAMETER, draw.arm, draw.parameter)
-                value = call(draw.code, Question.REWARD.value, draw.numbers, 0, self.round, luck)
+                value = sample(draw.code, draw.numbers, 0, self.round, luck)
                 run.parameters[draw.arm, draw.parameter] = value
 
     def set_scene(self) -> bool:
         """Gives False if a formula has made an arm impossible."""
         for row in range(len(self.drifts)):
-            drift = self.drifts[row]
-            for index in range(self.lanes):
-                lane(self, index, False).move(drift)
+            self.move(self.drifts[row])
         possible = True
-        for index in range(self.lanes):
-            run = lane(self, index, False)
-            run.observe(self.round)
-            run.weigh_features()
-            possible &= run.apply_formulas()
+        if self.features or len(self.formulas):
+            for index in range(self.lanes):
+                run = lane(self, index, False)
+                run.observe(self.round)
+                run.weigh_features()
+                possible &= run.apply_formulas()
         return self.survey(self.round - 1) and possible
 
     def move(self, drift: DriftingParameter) -> None:
-        value, origin = self.parameters[drift.arm, drift.parameter], self.drift_origin[drift.arm]
+        """In all the lanes."""
+        arm, slot, low, high = drift.arm, drift.parameter, drift.low, drift.high
+        values = scratch(self)
         if drift.motion == Motion.SINE.value:
-            value = sine(origin, drift.size, drift.period, self.round)
+            offset = swing(drift.size, drift.period, self.round)
+            for index in range(self.lanes):
+                values[index] = lane(self, index, False).drift_origin[arm] + offset
         elif drift.motion == Motion.LINEAR.value:
-            value = line(origin, drift.size, self.round - drift.since, self.rounds - drift.since)
+            elapsed, length = self.round - drift.since, self.rounds - drift.since
+            for index in range(self.lanes):
+                origin = lane(self, index, False).drift_origin[arm]
+                values[index] = line(origin, drift.size, elapsed, length)
         elif self.round > drift.since:
-            luck = luck_for(self.key, Purpose.DRIFT, drift.arm, self.round)
-            value = walk(value, drift.size, drift.low, drift.high, luck)
-        self.parameters[drift.arm, drift.parameter] = min(max(value, drift.low), drift.high)
+            for index in range(self.lanes):
+                values[index] = lane(self, index, True).step_of(arm)
+            for index in range(self.lanes):
+                run = lane(self, index, False)
+                step = run.step_of(arm) if isnan(values[index]) else values[index]
+                values[index] = walk(run.parameters[arm, slot], drift.size * step, low, high)
+        else:
+            return
+        for index in range(self.lanes):
+            lane(self, index, False).parameters[arm, slot] = min(max(values[index], low), high)
+
+    def step_of(self, arm: int) -> float:
+        return normal(luck_for(self.key, Purpose.DRIFT, arm, self.round), self.hurried)
 
     def table_row(self, round: int) -> int:
         """The row, from 0, that a table pays by in that round."""
@@ -97,7 +119,7 @@ class Scene(Run, Books):
     def draw_feature(self, number: int, round: int) -> None:
         feature = self.drawn_features[number]
         luck = luck_for(self.key, Purpose.FEATURE, number, round)
-        value = call(feature.code, Question.REWARD.value, feature.numbers, feature.arrays, 0, luck)
+        value = sample(feature.code, feature.numbers, feature.arrays, 0, luck)
         if feature.values:
             for index in range(feature.values):
                 self.context[feature.column + index] = 1.0 if index == value else 0.0
@@ -132,21 +154,40 @@ class Scene(Run, Books):
 
     def survey(self, played: int) -> bool:
         """Work out the true means after that many rounds. Gives False if an arm has none."""
-        sound = True
         for index in range(self.lanes):
             run = lane(self, index, False)
-            row, best, worst = run.table_row(played + 1), -inf, inf
-            for arm in range(self.arms):
-                run.true_means[arm] = mean = run.ask_arm(arm, Question.MEAN, row, run.key)
-                best, worst = max(best, mean), min(worst, mean)
-                sound &= not isnan(mean)
-                if self.reveals_truth:
-                    run.truth[arm] = mean
+            run.best_mean, run.worst_mean = -inf, inf
+        undefined = 0
+        for arm in range(self.arms):
+            if self.shuffled_rows:  # Each lane is at a row of its own.
+                for index in range(self.lanes):
+                    lane(self, index, False).ask_means(arm, played + 1, 1)
+            else:
+                self.ask_means(arm, played + 1, self.lanes)
+            for index in range(self.lanes):
+                run = lane(self, index, False)
+                mean = run.true_means[arm]
+                run.best_mean, run.worst_mean = max(run.best_mean, mean), min(run.worst_mean, mean)
+                undefined += isnan(mean)
+            if self.reveals_truth:
+                for index in range(self.lanes):
+                    run = lane(self, index, False)
+                    run.truth[arm] = run.true_means[arm]
+        for index in range(self.lanes):
+            run = lane(self, index, False)
             # The rounds that are left were counted at the old widest gap. Correct that.
-            run.worst_regret += (best - worst - run.widest_gap) * (self.rounds - played)
-            run.best_mean, run.widest_gap = best, best - worst
-        return sound
+            gap = run.best_mean - run.worst_mean
+            run.worst_regret += (gap - run.widest_gap) * (self.rounds - played)
+            run.widest_gap = gap
+        return not undefined
 
-    def ask_arm(self, arm: int, question: Question, row: int, luck: Luck) -> float:
+    def ask_means(self, arm: int, round: int, lanes: int) -> None:
+        """Set the arm's true mean in that many lanes, from this one on."""
+        code, arrays = self.payers[arm].code, self.payers[arm].arrays
+        numbers, means = address_of(self.parameters, (arm, 0)), address_of(self.true_means, arm)
+        stride, row = CELL_BYTES * self.arms * self.most_parameters, self.table_row(round)
+        call(code, Question.MEANS.value, numbers, arrays, row + 1, self.key, means, lanes, stride)
+
+    def reward_of(self, arm: int, row: int, luck: Luck) -> float:
         payer, numbers = self.payers[arm], address_of(self.parameters, (arm, 0))
-        return call(payer.code, question.value, numbers, payer.arrays, row + 1, luck)
+        return sample(payer.code, numbers, payer.arrays, row + 1, luck)

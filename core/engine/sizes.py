@@ -2,15 +2,13 @@
 
 from collections import Counter
 
-from core.engine.books import Books
+from core.engine.books import CELL_BYTES, Books
 from core.engine.records import LatePull
 from core.engine.schedule import most_parameters
 from core.maths.parameters import Whole, parameters_of
 from core.native.compiled import memory_rows
 from core.policies.contender import Contender
 from core.world.world import World
-
-CELL_BYTES = 8
 
 
 def books_rows(world: World) -> int:

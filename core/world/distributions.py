@@ -10,8 +10,8 @@ import numpy as np
 from core.maths.luck import Luck, beta, binomial, log_gamma_draw, normal, poisson, uniform
 from core.maths.parameters import Number, Numbers, Whole
 from core.maths.special import beta_bound
-from core.native.calls import at_round, attach
-from core.native.compiled import Array
+from core.native.calls import at_round, attach, lane
+from core.native.compiled import Array, Field
 from core.native.kernels import Kernel
 
 NEGLIGIBLE = 1e-9
@@ -22,7 +22,7 @@ class Question(IntEnum):
     """What the loop asks of an arm."""
 
     REWARD = 0
-    MEAN = 1
+    MEANS = 1  # Of several lanes at once, which spares a call for each.
 
 
 class Distribution(Kernel):
@@ -36,6 +36,8 @@ class Distribution(Kernel):
     summary: ClassVar[str]
     pays_zero_or_one: ClassVar[bool] = False
     mean_key: ClassVar[str | None] = None  # The parameter that is its true mean, if one is.
+
+    true_mean = Field(float)  # Where the loop wants the answer to `MEANS`.
 
     def __init_subclass__(cls) -> None:
         if "kind" in vars(cls):
@@ -74,11 +76,24 @@ class Distribution(Kernel):
 
     @classmethod
     def entry(cls) -> Callable[..., float]:
-        def answer(question: int, numbers: int, arrays: int, round: int, luck: Luck) -> float:
-            arm = at_round(attach(cls, numbers, arrays, 0, 0, 0), round, 0.0)
+        def answer(
+            question: int,
+            numbers: int,
+            arrays: int,
+            round: int,
+            luck: Luck,
+            true_means: int,
+            lanes: int,
+            stride: int,
+        ) -> float:
+            """The last three are for `MEANS`. Each lane's numbers lie `stride` bytes further on."""
             if question == Question.REWARD:
-                return arm.pay(luck)
-            return arm.expectation() if arm.is_sound() else nan
+                return at_round(attach(cls, numbers, arrays, 0, 0, 0), round, 0.0).pay(luck)
+            for index in range(lanes):
+                arms = attach(cls, numbers + index * stride, arrays, true_means, lanes, 0)
+                arm = at_round(lane(arms, index, False), round, 0.0)
+                arm.true_mean = arm.expectation() if arm.is_sound() else nan
+            return 0.0
 
         return answer
 

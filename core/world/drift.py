@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from enum import IntEnum
 from math import pi, sin
 
-from core.maths.luck import Luck, normal
 from core.maths.parameters import LARGEST
 from core.native.compiled import inlined
 
@@ -35,8 +34,8 @@ class Drift:
 
 
 @inlined
-def walk(value: float, sd: float, low: float, high: float, luck: Luck) -> float:
-    value += sd * normal(luck, False)
+def walk(value: float, step: float, low: float, high: float) -> float:
+    value += step
     if low <= value <= high:
         return value
     if high == LARGEST:
@@ -51,5 +50,5 @@ def line(start: float, end: float, elapsed: float, length: float) -> float:
 
 
 @inlined
-def sine(centre: float, amplitude: float, period: float, round: int) -> float:
-    return centre + amplitude * sin(2 * pi * (round - 1) / period)
+def swing(amplitude: float, period: float, round: int) -> float:
+    return amplitude * sin(2 * pi * (round - 1) / period)

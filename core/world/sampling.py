@@ -15,4 +15,6 @@ def sample(distribution: Distribution, count: int, seed: int = 0, stream: int = 
     arguments = Arguments(type(distribution), distribution.given)
     numbers, arrays = arguments.numbers_at, arguments.arrays_at
     lucks = split(run_keys(seed, range(count)), np.full(count, stream))
-    return np.array([pay(Question.REWARD, numbers, arrays, 1, luck) for luck in lucks.tolist()])
+    return np.array(
+        [pay(Question.REWARD, numbers, arrays, 1, luck, 0, 0, 0) for luck in lucks.tolist()]
+    )
