@@ -1,7 +1,7 @@
 """Bayesian policies that put a value on what a pull would teach them."""
 
 from functools import lru_cache
-from math import ceil, inf
+from math import ceil, inf, isnan
 from typing import Any
 
 import numpy as np
@@ -134,6 +134,8 @@ class InformationDirected(Sampling, BetaPosterior):
 
     draws = Field(float, ARMS, "samples")
     winners = Field(int, "samples")
+    tops = Field(float, "samples")
+    fresh = Field(float, "samples")
     drawn_n = Field(float, ARMS)
     regrets = Field(float, ARMS)
     information = Field(float, ARMS)
@@ -175,32 +177,47 @@ class InformationDirected(Sampling, BetaPosterior):
 
     def redraw(self, arm: int, first: int, step: int) -> None:
         a, b = self.posterior(arm)
-        self.drawn_n[arm], sample = self.n[arm], first
-        while sample < self.samples:
-            luck = split(self.arm_luck(arm), sample)
-            self.draws[arm, sample] = beta(luck, a, b, False)
-            sample += step
+        self.drawn_n[arm], luck = self.n[arm], self.arm_luck(arm)
+        fresh, count = self.fresh, (self.samples - first + step - 1) // step
+        for index in range(count):  # Hurried, so that it vectorises.
+            fresh[index] = beta(split(luck, first + index * step), a, b, True)
+        for index in range(count):
+            sample = first + index * step
+            draw = beta(split(luck, sample), a, b, False) if isnan(fresh[index]) else fresh[index]
+            self.draws[arm, sample] = draw
+
+    def find_winners(self) -> None:
+        """In each sample, the arm with the top draw."""
+        draws, tops, winners = self.draws, self.tops, self.winners
+        for sample in range(self.samples):
+            tops[sample], winners[sample] = draws[0, sample], 0
+        for arm in range(1, self.arms):
+            for sample in range(self.samples):
+                draw, top, winner = draws[arm, sample], tops[sample], winners[sample]
+                tops[sample], winners[sample] = max(draw, top), arm if draw > top else winner
 
     def weigh_arms(self) -> None:
         draws, samples = self.draws, self.samples
+        self.find_winners()
         best = 0.0
         for arm in range(self.arms):
             self.wins[arm] = 0
         for sample in range(samples):
-            winner, top = 0, draws[0, sample]
-            for arm in range(1, self.arms):
-                draw = draws[arm, sample]
-                winner, top = (arm, draw) if draw > top else (winner, top)
-            self.winners[sample] = winner
-            self.wins[winner] += 1
-            best += top
+            self.wins[self.winners[sample]] += 1
+            best += self.tops[sample]
         for arm in range(self.arms):
             total = spread = 0.0
             for winner in range(self.arms):
                 self.sums[winner] = 0
+            # One arm wins most samples, so its sum stays in a register until another wins.
+            last, running = 0, 0.0
             for sample in range(samples):
-                self.sums[self.winners[sample]] += draws[arm, sample]
+                if self.winners[sample] != last:
+                    self.sums[last], last = running, self.winners[sample]
+                    running = self.sums[last]
+                running += draws[arm, sample]
                 total += draws[arm, sample]
+            self.sums[last] = running
             for winner in range(self.arms):
                 if self.wins[winner]:
                     shift = self.sums[winner] / self.wins[winner] - total / samples
