@@ -119,13 +119,16 @@ class LinearModel(Policy):
         """Set every arm's prediction and doubt, for the present context."""
         self.read_context()
         models, products = self.models, self.products
+        odd = self.inputs % 2
+        unpaired = self.x[0] if odd else 0.0
         for cell in range(self.row_length):
-            products[cell] = 0
-        for i in range(self.inputs):
-            x = self.x[i]
-            if x != 0:  # Most of a category's columns are 0.
+            products[cell] = unpaired * models[0, cell]
+        for pair in range(self.inputs // 2):  # Two rows at a time halve the trips to memory.
+            i = odd + 2 * pair
+            x, y = self.x[i], self.x[i + 1]
+            if x != 0 or y != 0:  # Most of a category's columns are 0.
                 for cell in range(self.cell(i, 0), self.row_length):
-                    products[cell] += x * models[i, cell]
+                    products[cell] += x * models[i, cell] + y * models[i + 1, cell]
         for arm in range(self.arms):
             variance = 0.0
             for j in range(self.inputs):
