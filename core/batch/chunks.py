@@ -22,6 +22,7 @@ BLOCK_BYTES = 32 * 2**20
 MODELS_BYTES = 2**19  # Models are read whole in every round, so they must stay in a core's cache.
 BLOCK_WORK = 400_000_000
 VECTOR_LANES = 8
+FEWEST_IN_A_VECTOR = 4
 CHUNK_WORK = 16_000_000
 MOST_BLOCKS = 64
 MARKS, EVEN_MARKS = 1000, 800
@@ -94,6 +95,8 @@ class Job:
     def lanes(self) -> int:
         """Long runs go in narrower blocks, so that even a few of them keep all cores busy."""
         if not self.policy.kind.compiled:  # So that what it prints reads in order.
+            return 1
+        if self.runs < FEWEST_IN_A_VECTOR and self.run_work > CHUNK_WORK:  # Each gets a core.
             return 1
         by_work = VECTOR_LANES * max(1, BLOCK_WORK // (self.run_work * VECTOR_LANES))
         room = MODELS_BYTES if self._has_models else BLOCK_BYTES

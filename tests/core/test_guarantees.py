@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from core.batch.chunks import Job
 from core.engine.simulation import Simulation
 from core.live.track import Track
 from tests.helpers import experiment, log, result, results
@@ -106,3 +107,8 @@ def test_a_cached_run_loads_neither_qt_nor_numba():
     assert "llvmlite" in ran.stderr
     assert "numba" not in ran.stderr
     assert "PySide6" not in ran.stderr
+
+
+def test_a_few_long_runs_can_each_have_a_core():
+    made = experiment(rounds=10**7, runs=3)
+    assert Job(made.world, made.policies[0], 3).chunks() == [range(1, 2), range(2, 3), range(3, 4)]
