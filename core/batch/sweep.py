@@ -70,6 +70,11 @@ class Sweep:
         self.points.append(Point(settings, experiment, jobs))
 
     @property
+    def job_settings(self) -> list[str]:
+        """The settings that affect each job, in words."""
+        return [settings for _, settings in self._job_indices]
+
+    @property
     def per_round(self) -> bool:
         """Where the rounds vary, totals are divided by them."""
         return any(target.place == ("rounds",) for target in self.targets)

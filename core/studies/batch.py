@@ -10,6 +10,7 @@ from core.batch.chunks import Job
 from core.batch.pace import estimate_seconds
 from core.batch.results import Result
 from core.batch.runner import Batch
+from core.engine.simulation import RuleError
 from core.native.kernels import Kernel
 from core.studies.loading import Compiling
 from core.studies.study import Expense, Findings, Study
@@ -38,8 +39,10 @@ class BatchStudy(Study[Findings]):
         jobs: Sequence[Job],
         conclude: Callable[[list[Result]], Findings],
         execution: Execution | None = None,
+        settings: Sequence[str] = (),
     ) -> None:
-        self.jobs = list(jobs)
+        """`settings` tell apart the jobs of one policy, should one fail."""
+        self.jobs, self._settings = list(jobs), settings
         self._conclude = conclude
         self._execution = execution or Execution()
         self._cluster: Executor | None = None
@@ -68,7 +71,7 @@ class BatchStudy(Study[Findings]):
         with closing(self._batch.run(self._cluster)) as changes:
             for index in changes:
                 if self._execution.raise_failures and index in self._batch.failures:
-                    raise self._batch.failures[index]
+                    raise self._failure(index)
 
     def cancel(self) -> None:
         self._batch.cancel()
@@ -93,10 +96,14 @@ class BatchStudy(Study[Findings]):
     @property
     def failures(self) -> dict[int, str]:
         """Why policies failed while running, by their entry in the experiment."""
-        return {
-            self.jobs[self._played[index]].policy.entry: error.cause
-            for index, error in self._batch.failures.copy().items()
-        }
+        errors = map(self._failure, list(self._batch.failures))
+        return {error.policy.entry: error.cause for error in errors}
+
+    def _failure(self, index: int) -> RuleError:
+        """Of the job that the batch knows by that index."""
+        job, error = self._played[index], self._batch.failures[index]
+        place = f"at {self._settings[job]}, " if self._settings and self._settings[job] else ""
+        return RuleError(self.jobs[job].policy, place + error.cause, error.round)
 
     def findings(self) -> Findings | None:
         results = self._results()
@@ -121,7 +128,7 @@ class BatchStudy(Study[Findings]):
     def adopt(self, newer: Self) -> bool:
         if newer.jobs != self.jobs:
             return False
-        self.jobs, self._conclude = newer.jobs, newer._conclude
+        self.jobs, self._conclude, self._settings = newer.jobs, newer._conclude, newer._settings
         return True
 
     def reuse(self, earlier: Self) -> None:

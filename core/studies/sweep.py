@@ -49,4 +49,4 @@ def opening_variation(experiment: Experiment) -> str:
 
 
 def sweep_study(sweep: Sweep, execution: Execution | None = None) -> BatchStudy[SweepFindings]:
-    return BatchStudy(sweep.jobs, partial(SweepFindings, sweep), execution)
+    return BatchStudy(sweep.jobs, partial(SweepFindings, sweep), execution, sweep.job_settings)

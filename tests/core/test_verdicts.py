@@ -201,3 +201,10 @@ def test_a_sweep_never_ranks_one_world_against_another(cli, tmp_path):
     axes = "--vary", "epsilon-greedy.epsilon=0.3,1", "--vary", "rounds=200,400"
     said = cli("sweep", tmp_path / "e.toml", *axes)
     assert "Least regret: epsilon-greedy.epsilon = 0.3 at rounds = 200 to 400." in said
+
+
+def test_a_sweep_names_the_setting_at_which_a_policy_fails(cli, tmp_path):
+    policy = {"kind": "formula", "name": "mine", "index": "sqrt(c) + mean", "c": 1}
+    save(Source(document(policies=[policy], runs=2)), tmp_path / "e.toml")
+    said = cli("sweep", tmp_path / "e.toml", "--vary", "mine.c=1,-1", fails=True)
+    assert "mine: at mine.c = −1, run " in said
