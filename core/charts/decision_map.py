@@ -51,9 +51,9 @@ def policy_map(made: DecisionMap, name: str, visitor: Floats | None) -> Chart:
         chart = _curves(made, made.chances, chances, arms, made.sureness)
     if not made.up:
         chart = replace(chart, marks=[*chart.marks, *_past_on_strip(made, chart.y)])
-    caption = "Paler where it is less likely to choose that arm"
+    caption = "Fainter where it is less likely to choose that arm"
     if made.shaded_by_belief:
-        caption = "Paler where it is less sure that its choice is best"
+        caption = "Fainter where it is less sure that its choice is best"
     return _finished(replace(chart, title=title, caption=caption), made, visitor, _policy_readout)
 
 

@@ -52,8 +52,8 @@ class MapPanel(QFrame):
             card.setMinimumWidth(1)
             card.view.picked.connect(self.picked)
             cards.addWidget(card, 1)
-        footer.addWidget(self.legend, 1)
-        footer.addWidget(self._holding, 1)
+        footer.addWidget(self.legend, 3)
+        footer.addWidget(self._holding, 2)
         self.setLayout(column(cards, footer, spacing=3, grow=cards))
 
         self._surveyor: Surveyor | None = None

@@ -1,5 +1,6 @@
 """Each feature's part in the predictions of one arm and of its closest rivals."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from core.basics.formatting import shortened
@@ -18,6 +19,7 @@ class PartsPanel(QFrame):
         self.setObjectName("feature-parts")
         self.heading = label(role="heading")
         self.table = Table("Each feature’s part")
+        self.table.setTextElideMode(Qt.TextElideMode.ElideRight)  # Never a number's first digits.
         self.table.setToolTip(
             "A part is the feature’s weight, times how far this visitor is from the average one"
         )

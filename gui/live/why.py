@@ -33,6 +33,7 @@ class TermsTable(Table):
         super().__init__("Each arm's terms", flexible=-1)
         self._ends = np.zeros((1, 0))
         self._inks: list[Ink] = []
+        self.horizontalScrollBar().rangeChanged.connect(self.take_spare_height)
 
     def sizeHint(self) -> QSize:
         """The least that it needs, since the panel scrolls once its parts' hints do not fit."""

@@ -133,6 +133,7 @@ class Table(QTableView):
         self.setModel(self.contents)
         self.setItemDelegate(CellPainter(self))
         self.setShowGrid(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setTabKeyNavigation(False)
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setSelectionMode(
@@ -217,7 +218,7 @@ class Table(QTableView):
             box.setLeft(box.left() + theme.scaled(SWATCH))
         text = self.contents.texts[row][column]
         painter.setPen(theme.colour("text"))
-        fitted = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, box.width())
+        fitted = self.fontMetrics().elidedText(text, self.textElideMode(), box.width())
         painter.drawText(box, _alignment(self.contents.numeric[column]), fitted)
 
     def copy(self) -> None:
