@@ -23,6 +23,7 @@ from core.world.table import Table
 
 ROW_LABELS = {"", "round", "t", "time", "day", "date", "index", "id", "row", "#", "unnamed: 0"}
 NUMBERINGS = {"", "index", "id", "row", "#", "unnamed: 0"}
+FEW_LABELS = 50
 
 
 def read_table(
@@ -60,6 +61,11 @@ def labelled_table_from(sheet: Sheet, label: str, features: Sequence[str] = ()) 
     if answers in columns:
         raise InputError(f'"{answers.name}" is the label, so it cannot also be a feature')
     names, labels, _ = read_arms(sheet, answers)
+    if len(names) > max(FEW_LABELS, len(sheet) / 2):
+        raise InputError(
+            f'"{answers.name}" has {len(names):,} different values in {len(sheet):,} rows, so it '
+            "is no label. Choose a column that says which class each row is in"
+        )
     return LabelledTable(names, labels.astype(np.int64), *features_from(sheet, columns))
 
 

@@ -89,6 +89,7 @@ def test_a_shuffle_is_fair_and_keeps_each_reward_with_its_row(tmp_path):
 @pytest.mark.parametrize(
     ("text", "table", "message"),
     [
+        ("x,y\n" + "".join(f"1,{n}.5\n" for n in range(99)), {"label": "y"}, "so it is no label"),
         (PETS, {"label": "pets"}, 'Did you mean "pet"?'),
         (PETS, {"label": "pet", "features": ["pet"]}, "cannot also be a feature"),
         (
@@ -105,7 +106,7 @@ def test_a_shuffle_is_fair_and_keeps_each_reward_with_its_row(tmp_path):
             "over 2,000 values",
         ),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_mistakes_are_named(tmp_path, text, table, message):
     with pytest.raises(InputError) as refusal:
