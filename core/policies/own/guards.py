@@ -16,6 +16,7 @@ from core.policies.own.declarations import (
     FEATURES,
     FURTHER_ARRAYS,
     HOOKS,
+    LUCK,
     RUN_ARRAYS,
     Declarations,
     refusal,
@@ -141,6 +142,9 @@ class Guards(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.AST:
         if (name := on_self(node.func)) in HOOKS:
             raise refusal(node, f"only Banditscope calls {name}")
+        if name in LUCK and not (node.args or node.keywords):
+            example = "self.beta(arm, a, b)" if name == "beta" else f"self.{name}(arm)"
+            raise refusal(node, f"each draw of a round needs a number of its own, as in {example}")
         return self.generic_visit(node)
 
     def visit_AugAssign(self, node: ast.AugAssign) -> Any:

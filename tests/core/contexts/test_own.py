@@ -111,6 +111,7 @@ def test_an_index_outside_an_array_stops_the_policy_with_its_line(load):
         ('"gain": "features"', '"gain": "rounds"', "one to three sizes"),
         ("self.b[arm, i]\n", "self.b[arm]\n", "this array takes [i, j]"),
         ("self.context[j]", "self.context", "works only uncompiled"),
+        ("growth = 1.0", "growth = self.uniform()", "as in self.uniform(arm)"),
         ("self.gain[i] = ", "self.context[i] = ", "learn cannot change self.context"),
         ("prediction = variance", "self.gain[0] = prediction = variance", "score cannot change"),
     ],
