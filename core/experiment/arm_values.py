@@ -79,7 +79,7 @@ def _read_formula(entry: Entry, key: str, parameter: Quantity[Any], features: Fe
     try:
         formula = ArmFormula.read(text, parameter, features)
     except InputError as error:
-        entry.complain(f"must be {parameter.allowed}, or a formula. As a formula it {error}", key)
+        entry.complain(f"must be {parameter.allowed}, or a formula. This formula {error}", key)
         return parameter.default
     if formula.names:
         return formula

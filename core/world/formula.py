@@ -194,7 +194,8 @@ class _ArmTranslator(Translator):
                 if not values:
                     raise InputError(f'compares the number {name} with the text "{value}"')
                 if value not in values:
-                    raise InputError(f'{name} is never "{value}". {suggestion(value, values)}')
+                    hint = suggestion(value, values)
+                    raise InputError(f'gives {name} the unknown value "{value}". {hint}')
                 return self._column(name, values.index(value))
             case ast.Name(id=name), _:
                 hint = (

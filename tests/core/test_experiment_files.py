@@ -28,7 +28,7 @@ def arm(**keys):
         (document([0.5, 1.2]), "arm 2, p: must be a number from 0 to 1, not 1.2"),
         (document([float("nan")]), "arm 1, p: must be a number from 0 to 1, not nan"),
         (arm(p=True), "not true"),
-        (arm(p="half"), 'As a formula it has the unknown name "half"'),
+        (arm(p="half"), 'This formula has the unknown name "half"'),
         (document([{"kind": "bernoulli"}]), "arm 1, p: is missing"),
         (document([]), "arms: there are none"),
         (document(policies=[]), "policies: there are none"),

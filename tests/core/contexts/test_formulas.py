@@ -71,7 +71,10 @@ def test_a_value_out_of_range_stops_the_run_and_is_not_clipped(arm, cause):
     [
         ("agee / 100", 'unknown name "agee". Did you mean "age"?'),
         ("device / 2", 'uses the category device as a number. Write device == "phone"'),
-        ('1 if device == "fone" else 0', 'device is never "fone". Did you mean "phone"?'),
+        (
+            '1 if device == "fone" else 0',
+            'gives device the unknown value "fone". Did you mean "phone"?',
+        ),
         ('1 if age == "old" else 0', "compares the number age with the text"),
         ("uniform()", 'has no function "uniform"'),
         ("__import__('os').getpid()", "may hold only"),
