@@ -179,7 +179,7 @@ GALLERY: dict[str, Parameter] = {
     "run": RUN,
     "round": Whole(0, "The round to open at", low=0, high=limits.ROUNDS),
     "panel": Choice(
-        ("none", "why", "matching", "breakpoints", "true means", "paired differences"),
+        ("none", "why", "matching", "breakpoints", "map", "true means", "paired differences"),
         "The panel to bring into sight",
     ),
     "plot": Choice(("regret", "reward", "best"), "The plot that its picture shows"),

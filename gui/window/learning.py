@@ -113,6 +113,8 @@ class Learning(QObject):
         window.live.arms_mode.setCurrentIndex(1 if start.panel == "true means" else 0)
         window.compare.tabs.setCurrentIndex(1 if start.panel == "paired differences" else 0)
         window.compare.span.setCurrentIndex(0 if start.plot == "regret" else 1)
+        if start.panel == "map":
+            window.live.board.choose(window.live.board.map)
         if start.panel in ("why", *panels):  # A narrow view shows these only when asked.
             window.live.transport.why.setChecked(True)
         self._go_to_round()

@@ -48,6 +48,16 @@ def test_examples_open_where_their_notes_point(user, window):
     assert window.live.arms_mode.currentText() == "True means"
 
 
+def test_an_example_about_the_map_brings_it_back_into_sight(user, window):
+    board = window.live.board
+    pick(user, "three-offers")
+    assert window.player.track.name == "logistic-thompson"
+    board.choose(board.weights)
+    pick(user, "not-a-line")
+    assert board.map.isVisible()
+    assert (window.player.run, window.player.session.cursor) == (2, 5000)
+
+
 def test_declining_to_lose_work_leaves_the_view_alone(user, window, answers):
     user.type("p of arm 1", "0.11")
     answers.append(dialogs.Answer.Cancel)
