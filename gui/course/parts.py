@@ -63,6 +63,7 @@ CONTROLS: dict[str, dict[str, Finder]] = {
 ZONES: dict[str, Callable[[Layout], QRectF]] = {
     "beliefs": lambda layout: layout.sky.adjusted(0, -0.8 * layout.em, -4, 0.4 * layout.em),
     "machines": lambda layout: layout.row.united(layout.tallies).adjusted(0, -6, -4, 0),
+    "visitor": lambda layout: layout.visitor.adjusted(-4, 0, 0, 0),
     "coin": lambda layout: toss_box(layout).adjusted(-4, -2, 4, 2),
 }
 
