@@ -1,7 +1,8 @@
 """What a lesson's `numbers` and `claims` may name, worked out apart from the window.
 
-The engine gives only each round's arm, reward and reason, for one run at a time. Means, bonuses,
-regret, chances of being best and averages over runs are all worked out here from those.
+The engine gives only each round's arm, reward and reason, for one run at a time, and its visitor.
+Means, bonuses, regret, chances of being best, models and averages over runs are all worked out here
+from those.
 """
 
 import math
@@ -9,11 +10,20 @@ from functools import cached_property
 
 import numpy as np
 from scipy import stats
+from scipy.special import expit
 
 from core.batch.sweep import Sweep
 from core.engine.simulation import Simulation
 from core.experiment.variations import read_variation
 from core.policies.run import Reason
+from tests.gui.lesson_visitors import (
+    chance_of,
+    contexts_of_all_runs,
+    fit_line,
+    fit_log_odds,
+    inputs_for,
+    visitors_in,
+)
 
 
 def play(experiment, policy, run):
@@ -35,20 +45,44 @@ class Runs:
 
     def __init__(self, experiment):
         self.experiment = experiment
-        self.means = true_means(experiment.world)
-        self.gaps = self.means.max(axis=1, keepdims=True) - self.means
         self._totals = {}
 
-    def regret_of(self, log):
-        return self.gaps[np.arange(len(log)), log["arm"].astype(int)].sum()
+    def means(self, run):
+        return true_means(self.experiment.world)
+
+    def regret_of(self, log, run):
+        means = self.means(run)
+        gaps = means.max(axis=1, keepdims=True) - means
+        return gaps[np.arange(len(log)), log["arm"].astype(int)].sum()
 
     def totals(self, policy):
         """Each run's reward, and each run's regret."""
         if policy not in self._totals:
-            logs = (play(self.experiment, policy, run + 1) for run in range(self.experiment.runs))
-            pairs = [(log["reward"].sum(), self.regret_of(log)) for log in logs]
+            pairs = []
+            for run in range(1, self.experiment.runs + 1):
+                log = play(self.experiment, policy, run)
+                pairs.append((log["reward"].sum(), self.regret_of(log, run)))
             self._totals[policy] = np.transpose(pairs)
         return self._totals[policy]
+
+
+class RunsWithVisitors(Runs):
+    """Here each run has true means of its own."""
+
+    def __init__(self, source):
+        super().__init__(source.experiment())
+        self.chances = [chance_of(arm) for arm in source.document["arms"]]
+        self.contexts = contexts_of_all_runs(self.experiment)
+        self._means = {}
+
+    def visitors(self, run):
+        return visitors_in(self.contexts[run - 1], self.experiment.world.features)
+
+    def means(self, run):
+        if run not in self._means:
+            visitors = self.visitors(run)
+            self._means[run] = np.transpose([chance(**visitors) for chance in self.chances])
+        return self._means[run]
 
 
 class Experiments:
@@ -59,7 +93,11 @@ class Experiments:
         self._runs, self._sweeps = {}, {}
 
     def runs(self, source):
-        return self._runs.setdefault(id(source), Runs(source.experiment()))
+        if id(source) not in self._runs:
+            experiment = source.experiment()
+            has_features = bool(experiment.world.features)
+            self._runs[id(source)] = RunsWithVisitors(source) if has_features else Runs(experiment)
+        return self._runs[id(source)]
 
     def sweep(self, source):
         """The runs at each value of the setting that is varied."""
@@ -95,13 +133,17 @@ class Facts:
         names = {name: getattr(self, name) for name in dir(self) if not name.startswith("_")}
         return eval(expression, names)
 
+    def step(self, number):
+        """The facts of another step, counting from 1."""
+        return Facts(self._experiments, number - 1)
+
     # The set-up
 
     def setting(self, name, policy=None):
         return self._experiment.policy(policy or self.policy).values[name]
 
     def p(self, arm):
-        return self._runs.means[max(self.now - 1, 0), self.arms.index(arm)]
+        return self._runs.means(self._run)[max(self.now - 1, 0), self.arms.index(arm)]
 
     def gap(self, arm):
         return max(map(self.p, self.arms)) - self.p(arm)
@@ -161,7 +203,90 @@ class Facts:
 
     def regret(self, policy=None):
         log = play(self._experiment, policy or self.policy, self._run)
-        return self._runs.regret_of(log[: self.now])
+        return self._runs.regret_of(log[: self.now], self._run)
+
+    # Visitors. Keywords such as `hour=12` describe another visitor than this round's.
+
+    @property
+    def _features(self):
+        return self._experiment.world.features
+
+    def values(self, feature):
+        return self._features.by_name[feature].values
+
+    def visitor(self, feature, at=None):
+        return self._runs.visitors(self._run)[feature][(at or self.now) - 1]
+
+    def p_for(self, arm, **visitor):
+        return float(self._runs.chances[self.arms.index(arm)](**visitor))
+
+    def p_overall(self, arm, category):
+        feature = self._features.by_name[category]
+        chances = [self.p_for(arm, **{category: value}) for value in feature.values]
+        return np.average(chances, weights=feature.shares)
+
+    def p_over_hours(self, arm, start, end):
+        hours = start + (end - start) * (np.arange(1000) + 0.5) / 1000
+        return self._runs.chances[self.arms.index(arm)](hour=hours).mean()
+
+    def served(self, arm, **segment):
+        """The share of such visitors so far who were given that arm."""
+        [(feature, value)] = segment.items()
+        theirs = self._runs.visitors(self._run)[feature][: self.now] == value
+        return np.mean(self._log["arm"][: self.now][theirs] == self.arms.index(arm))
+
+    def served_best(self, since):
+        """The share of the visitors after that round who were given the best arm for them."""
+        best = self._runs.means(self._run).argmax(axis=1)
+        return np.mean(self._log["arm"][since : self.now] == best[since : self.now])
+
+    # An arm's model, as it stood when this round's choice was made
+
+    @property
+    def _is_logistic(self):
+        return self._experiment.policy(self.policy).kind.models_log_odds
+
+    def _model(self, arm):
+        log = self._log[: self.now - 1]
+        own = log["arm"] == self.arms.index(arm)
+        contexts = self._runs.contexts[self._run - 1, : len(log)]
+        fit = fit_log_odds if self._is_logistic else fit_line
+        return fit(inputs_for(contexts[own], self._features), log["reward"][own])
+
+    def _inputs(self, **visitor):
+        context = self._runs.contexts[self._run - 1, self.now - 1]
+        return inputs_for(self._features.with_values(context, visitor), self._features)[0]
+
+    def _sum(self, arm, **visitor):
+        return self._model(arm)[0] @ self._inputs(**visitor)
+
+    def prediction(self, arm, **visitor):
+        total = self._sum(arm, **visitor)
+        return expit(total) if self._is_logistic else total
+
+    def doubt(self, arm):
+        x = self._inputs()
+        return math.sqrt(x @ self._model(arm)[1] @ x)
+
+    def part(self, arm, feature):
+        """What this visitor's feature adds, against the average visitor's."""
+        declared = self._features.by_name[feature]
+        usual = [self._sum(arm, **{feature: each}) for each in declared.values or [declared.mean]]
+        return self._sum(arm) - np.average(usual, weights=declared.shares or None)
+
+    def effect(self, arm, feature, rise):
+        """What the model adds when a number rises by that much."""
+        return self._sum(arm, **{feature: rise}) - self._sum(arm, **{feature: 0})
+
+    def margin(self, arm, feature, rise):
+        """How far that effect's 95% interval reaches to either side."""
+        x = self._inputs(**{feature: rise}) - self._inputs(**{feature: 0})
+        rate = self.mean(arm)
+        noise = 1 if self._is_logistic else math.sqrt(rate * (1 - rate))
+        return 1.96 * noise * math.sqrt(x @ self._model(arm)[1] @ x)
+
+    def true_effect(self, arm, feature, rise):
+        return self._source.document["arms"][self.arms.index(arm)]["weights"].get(feature, 0) * rise
 
     # Many runs
 
@@ -173,6 +298,11 @@ class Facts:
 
     def mean_reward(self, policy):
         return self._runs.totals(policy)[0].mean()
+
+    def ideal_reward(self):
+        """What the best arm of every round would earn in an average run."""
+        means = [self._runs.means(run) for run in range(1, self.runs + 1)]
+        return np.max(means, axis=2).sum(axis=1).mean()
 
     def sd_reward(self, policy):
         return self._runs.totals(policy)[0].std(ddof=1)
