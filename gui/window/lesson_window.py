@@ -66,7 +66,7 @@ class LessonWindow(QMainWindow):
     @property
     def busy(self) -> bool:
         working = any(worker.busy for worker in self.findChildren(Background))
-        return working or self.player.active
+        return working or self.player.active or self.classroom.scene.live.board.map.busy
 
     def _resting_place(self) -> QWidget:
         scene = self.classroom.scene

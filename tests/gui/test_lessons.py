@@ -96,6 +96,8 @@ def check_the_screen(classroom, facts):
         assert (session.cursor, track.name) == (facts.now, facts.policy)
         assert track.row(session.cursor)["regret"] == pytest.approx(facts.regret())
         assert session.show_truth == step.setting.truth
+        if "map" in step.setting.panels:
+            assert not scene.live.board.map.busy
     elif step.setting.view == "compare":
         shown = dict(scene.compare.summary.contents.grid.only(["policy", "regret_mean"]).rows)
         assert shown == pytest.approx({name: facts.mean_regret(name) for name in facts.policies})
