@@ -19,7 +19,7 @@ from core.engine.schedule import Schedule, most_parameters, parameter_slots
 from core.engine.sizes import books_rows, queue_rounds, rule_rows
 from core.maths.luck import run_keys
 from core.native import kernels
-from core.native.calls import prototype
+from core.native.calls import MOST_LANES, prototype
 from core.native.compiled import Arguments, pack
 from core.policies import Policy
 from core.policies.contender import Contender
@@ -140,6 +140,8 @@ class Simulation:
         self.restart(runs)
 
     def restart(self, runs: range) -> None:
+        if len(runs) > MOST_LANES:  # The kernels' scratch space would overflow.
+            raise ValueError(f"At most {MOST_LANES} runs can advance together")
         world, arms = self.world, len(self.world.arms)
         self.played, self._runs = 0, runs
         rule_start = books_rows(world)

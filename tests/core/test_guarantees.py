@@ -112,3 +112,9 @@ def test_a_cached_run_loads_neither_qt_nor_numba():
 def test_a_few_long_runs_can_each_have_a_core():
     made = experiment(rounds=10**7, runs=3)
     assert Job(made.world, made.policies[0], 3).chunks() == [range(1, 2), range(2, 3), range(3, 4)]
+
+
+def test_more_runs_than_there_are_lanes_are_refused():
+    made = experiment()
+    with pytest.raises(ValueError, match="At most 64 runs"):
+        Simulation(made.world, made.policies[0], range(1, 66))
