@@ -276,7 +276,8 @@ def test_a_button_runs_what_would_settle_the_verdict(launch):
 
 
 def test_there_is_no_verdict_while_a_policy_has_no_runs(launch, qtbot):
-    user = launch(document(policies=["uniform", "ucb1", "gittins"], rounds=200_000, runs=20))
+    slow = {"kind": "information-directed", "name": "slow", "samples": 10_000}
+    user = launch(document(policies=["uniform", "ucb1", slow], rounds=200_000, runs=20))
     user.do("compare")
     view = user.window.compare
     qtbot.mouseClick(view.bar.button, Qt.MouseButton.LeftButton)
@@ -285,7 +286,7 @@ def test_there_is_no_verdict_while_a_policy_has_no_runs(launch, qtbot):
     )
     assert view.verdict.sentence.text() == "The verdict comes when the runs are done."
     user.click(view.bar.button)
-    assert view.verdict.sentence.text() == "No verdict yet: no run of gittins has finished."
+    assert view.verdict.sentence.text() == "No verdict yet: no run of slow has finished."
     assert view.differences.model().rowCount() == 0
 
 
