@@ -26,6 +26,8 @@ COMMANDS = [
     "list policies",
     "run formula.toml --policy-file hot_hand.py --report report.html",
     "trace five-slots --to 20",
+    "run three-offers --runs 10",
+    "run not-a-line --runs 10",
     "sweep five-slots --vary rounds=100,200",
     "import test.csv -o test.toml --force",
     "advise test.csv",
