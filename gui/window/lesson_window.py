@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QMainWindow, QWidget
+from PySide6.QtWidgets import QLineEdit, QMainWindow, QToolTip, QWidget
 
 from core.course.lessons import Lesson
 from gui.background import Background
@@ -88,6 +88,8 @@ class LessonWindow(QMainWindow):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() != Qt.Key.Key_Escape:
             super().keyPressEvent(event)
+        elif QToolTip.isVisible():  # Such as a term's definition.
+            QToolTip.hideText()
         elif isinstance(self.focusWidget(), QLineEdit):
             self.keyboard.rest()
         else:

@@ -3,7 +3,7 @@ import tomllib
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtWidgets import QApplication, QDialog, QToolTip
 
 from core.course.glossary import look_up
 from core.course.lesson_files import LESSONS, read_course, read_lesson
@@ -279,3 +279,14 @@ def test_the_command_saves_a_picture_of_each_step(cli, tmp_path):
     cli("lesson", "4", "--pictures", tmp_path, "--size", "960x540")
     assert len({path.read_bytes() for path in tmp_path.glob("ucb-*.png")}) == 6
     assert 'Did you mean "greedy"?' in cli("lesson", "gredy", "--pictures", tmp_path, fails=True)
+
+
+def test_escape_closes_a_definition_before_it_leaves_the_lesson(user, qtbot):
+    learner = start(user, "Greedy gets stuck")
+    learner.window.classroom.pane.text.linkActivated.emit("greedy")
+    assert QToolTip.isVisible()
+    learner.press(Key.Key_Escape)
+    qtbot.waitUntil(lambda: not QToolTip.isVisible(), timeout=2000)
+    assert user.window.learning.lesson_window is learner.window
+    learner.press(Key.Key_Escape, wait=False)
+    assert user.window.learning.lesson_window is None
