@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractButton, QFrame, QLineEdit
 
 from core.course.lesson_files import MOST_ANSWERS
-from core.course.lessons import Lesson, Step
+from core.course.lessons import Goal, Lesson, Step
 from gui.course.highlight import Highlight
 from gui.course.pane import LessonPane
 from gui.course.scene import LessonScene
@@ -141,6 +141,9 @@ class Classroom(QFrame):
         self.waiting = waiting
         for key in self._answer_keys:  # At other times the digits pull the game's machines.
             key.setEnabled(waiting and self.step.prediction is not None)
+        task = self.step.task
+        wants_pulls = waiting and task is not None and task.goal is Goal.PULLS
+        self.scene.game.stage.set_locked(not wants_pulls)
         self.pane.back_button.setVisible(self.index > 0)
         self.pane.next_button.setEnabled(not waiting)
         ending = "Next lesson" if self.next_lesson else "Finish"

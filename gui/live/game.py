@@ -132,6 +132,8 @@ class GameView(QFrame):
         return resolve(document, self.model.source.folder).experiment
 
     def pull(self, place: int) -> None:
+        if self.stage.locked:
+            return
         if self.game and self.session and not self.game.over and place < len(self.order):
             self.game.pull(self.order[place])
             self._show(acted=self.player.animated)

@@ -24,6 +24,12 @@ class PlayableStage(StageView):
     def __init__(self) -> None:
         super().__init__(LARGE, FONT_SCALE)
         self.buttons: list[QPushButton] = []
+        self.locked = False
+
+    def set_locked(self, locked: bool) -> None:
+        self.locked = locked
+        for each in self.buttons:
+            each.setEnabled(not locked)
 
     def show_scene(self, scene: Scene | None) -> None:
         super().show_scene(scene)
@@ -34,6 +40,7 @@ class PlayableStage(StageView):
             made = button("", "", partial(self.pulled.emit, place), "machine")
             made.setParent(self)
             made.setCursor(Qt.CursorShape.PointingHandCursor)
+            made.setEnabled(not self.locked)
             made.show()
             self.buttons.append(made)
         self._place_buttons()

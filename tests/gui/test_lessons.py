@@ -290,3 +290,20 @@ def test_escape_closes_a_definition_before_it_leaves_the_lesson(user, qtbot):
     assert user.window.learning.lesson_window is learner.window
     learner.press(Key.Key_Escape, wait=False)
     assert user.window.learning.lesson_window is None
+
+
+def test_the_game_takes_pulls_only_while_a_step_asks_for_them(user):
+    learner = start(user, "Play ten pulls")
+    classroom = learner.window.classroom
+    game = classroom.scene.game
+    for key in "1231":
+        learner.press(key)
+    assert game.game.round == 3
+    learner.press(Key.Key_Return)
+    learner.click(game.machines[0])
+    for key in "322":
+        learner.press(key)
+    assert (game.game.round, classroom.waiting) == (3, False)
+    learner.press(Key.Key_Return)
+    learner.click(game.machines[0])
+    assert game.game.round == 4
