@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from heapq import nlargest
 from typing import Any, Literal, NamedTuple
 
@@ -44,6 +44,8 @@ class Axis:
     names: tuple[str, ...] = ()
     time: bool = False  # Plots of time zoom together.
     first_tick: float = -math.inf  # Anything lower is room for a strip, and has no numbers.
+    # Nothing is drawn beyond this yet. It is not compared, or each round would redraw the axes.
+    filled_to: float = field(default=math.inf, compare=False)
 
     def place(self, values: ArrayLike) -> Floats:
         """Positions along the axis, evenly spaced on the screen."""

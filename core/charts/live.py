@@ -62,7 +62,7 @@ def track_key(track: Track) -> Key:
 
 def time_axis(session: Session) -> Axis:
     end = min(session.world.rounds, round_up(max(session.played, 20), (1, 2, 5)))
-    return Axis("Round", 0, end, whole=True, time=True)
+    return Axis("Round", 0, end, whole=True, time=True, filled_to=session.played)
 
 
 def round_at(session: Session, x: float) -> int:

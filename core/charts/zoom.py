@@ -29,6 +29,8 @@ def narrowed(axis: Axis, span: Span | None) -> Axis:
         return axis
     width = span.high - span.low
     low = min(max(span.low, axis.low), axis.high - width)
+    if low >= axis.filled_to:  # As after a reset. The plot would be empty.
+        low = max(axis.filled_to - width, axis.low)
     return replace(axis, low=low, high=min(low + width, axis.high))
 
 
@@ -43,7 +45,8 @@ def moved(whole: Axis, shown: Axis, factor: float, anchor: float, shift: float =
     if width >= (end - start) * (1 - 1e-9):
         return None
     left = low + anchor * (high - low) + (shift - anchor) * width
-    left = min(max(left, start), end - width)
+    filled_end = min(end, float(whole.place(whole.filled_to)))
+    left = max(min(left, filled_end - width), start)
     return Span(whole.value(left), whole.value(left + width))
 
 

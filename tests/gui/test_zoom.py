@@ -241,3 +241,15 @@ def test_text_zoom_enlarges_text_rows_formulas_and_lines(user, live):
         theme.set_zoom(1)
     settle(user)
     assert sizes().tolist() == usual.tolist()
+
+
+def test_a_zoom_keeps_to_the_rounds_that_were_played(user):
+    live = user.window.live
+    user.type("Round", 4)
+    settle(user)
+    wheel(user, live.regret, 10, 3)
+    assert span(live.reward) == span(live.regret) == span(live.choices) == (0, 10)
+    drag(user, live.choices, 9, 1)
+    assert span(live.regret) == (0, 10)
+    zoom_to(user, 8, 18)  # As is left over from a longer run.
+    assert span(live.regret) == (0, 10)
