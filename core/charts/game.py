@@ -48,7 +48,7 @@ def game_pulls_chart(game: Game, session: Session) -> Chart:
 
 
 def game_scene(game: Game, session: Session, caption: Caption) -> Scene:
-    """Nothing tells the arms apart until the game is over: even the colours go by place."""
+    """Until the game is over, names and colours go by place, so as not to tell the arms apart."""
     order, revealed = game.order, game.over and session.show_truth
     before = game.seen(game.world.known_after(max(game.round - 1, 0)))
     after = game.seen(game.known)
@@ -56,7 +56,8 @@ def game_scene(game: Game, session: Session, caption: Caption) -> Scene:
     means = Shift(before.means[order], after.means[order])
     extent = np.array([0.0, 1.0]) if session.pays_wins else None
     axis = reward_axis("Mean reward", means.before, means.after, truth, extent)
-    keys = [Key("what you have seen", "muted", "box")]
+    source = "earlier pulls and yours" if game.earlier_pulls else "what you have seen"
+    keys = [Key(source, "muted", "box")]
     if revealed:
         keys.append(Key(truth_name(game.world), "text", "diamond"))
 
@@ -68,7 +69,8 @@ def game_scene(game: Game, session: Session, caption: Caption) -> Scene:
     for place, arm in enumerate(order):
         name = f"{place + 1}: {game.world.names[arm]}" if game.over else str(place + 1)
         best = truth is not None and truth[place] == truth.max()
-        machines.append(Machine(name, machine_ink(place, len(order)), best))
+        ink = machine_ink(arm if game.over else place, len(order))
+        machines.append(Machine(name, ink, best))
 
     def describe(place: int) -> Readout:
         lines = [f"rewards seen: {number(after.counts[order[place]])}"]

@@ -57,6 +57,11 @@ class Game:
         return len(self.arms)
 
     @property
+    def earlier_pulls(self) -> float:
+        """Those in the arms' histories, which every player starts with."""
+        return float(self.seen(0).counts.sum())
+
+    @property
     def over(self) -> bool:
         return self.given_up or self.round == self.world.rounds
 

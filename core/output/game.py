@@ -10,10 +10,15 @@ from core.output.tables import Cell, Grid
 RULES = "Find the machine that pays best, and earn all you can. Click one, or press its number."
 VISITOR_RULES = "The best machine may depend on the visitor. Click one, or press its number."
 PAWNS = "Each policy stands at its most pulled machine."
+UNMASKED = "The machines were shuffled: each now has its arm's name and colour."
 
 
 def rules(game: Game) -> str:
-    return VISITOR_RULES if game.world.features else RULES
+    aim = VISITOR_RULES if game.world.features else RULES
+    if not game.earlier_pulls:
+        return aim
+    earlier = counted(round(game.earlier_pulls), "earlier pull")
+    return f"{aim} Every player starts with the results of {earlier}: the arms' history."
 
 
 def game_caption(game: Game) -> Caption:
@@ -32,7 +37,7 @@ def game_caption(game: Game) -> Caption:
 def debrief(game: Game, standings: Sequence[Standing], show_truth: bool) -> str:
     """Where the player's pulls went, and what the best of the policies did with the same luck."""
     if not game.round:
-        return "You stopped before your first pull."
+        return f"You stopped before your first pull. {UNMASKED}"
     mine = next(each for each in standings if each.mine)
     pulls = game.pulls()[game.order]
     favourite, most = int(pulls.argmax()), int(pulls.max())
@@ -45,7 +50,7 @@ def debrief(game: Game, standings: Sequence[Standing], show_truth: bool) -> str:
     if rival := next((each for each in standings if not each.mine), None):
         found = f"gave it {rival.best_pulls or 'none'} and " if show_truth else ""
         sentences.append(f"With the same luck, {rival.name} {found}earned {number(rival.reward)}.")
-    return " ".join(sentences)
+    return " ".join([*sentences, UNMASKED])
 
 
 def _best_machine(game: Game) -> str:

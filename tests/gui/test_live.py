@@ -343,3 +343,19 @@ def test_a_click_in_a_number_lets_typing_replace_it(user, window, qtbot):
     qtbot.keyClicks(box, "137")
     user.press(Qt.Key.Key_Return)
     assert window.player.session.cursor == 137
+
+
+def test_a_game_explains_its_history_and_ends_in_the_arms_own_colours(launch, monkeypatch):
+    monkeypatch.setattr("core.live.game.random.sample", lambda *_: [1, 0])
+    arms = [{"kind": "bernoulli", "p": 0.5, "history": {"pulls": n, "reward": 9}} for n in (30, 70)]
+    user = launch(document() | {"arms": arms})
+    game = user.window.game
+    in_live = [machine.ink for machine in user.window.live.stage.view.scene.machines]
+    user.do("game")
+    assert "100 earlier pulls" in game.status.text()
+    assert game.stage.scene.sky.keys[0].name == "earlier pulls and yours"
+    assert [machine.ink for machine in game.stage.scene.machines] == in_live
+    user.click("Give up")
+    shown = [(machine.name, machine.ink) for machine in game.stage.scene.machines]
+    assert shown == [("1: B", in_live[1]), ("2: A", in_live[0])]
+    assert "its arm's name and colour" in game.status.text()
