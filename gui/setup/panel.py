@@ -131,6 +131,8 @@ class SetupPanel(QFrame):
         styled(self.title.edit, "headline").setPlaceholderText("Untitled")
         self.notes = Notes(model, "notes", "What to look for in this experiment")
         self.task = Notes(model, "task", SETTINGS["task"].help)
+        styled(self.task, "task").setPlaceholderText(SETTINGS["task"].help)
+        self.task_box = frame(column(label("Task", "heading"), self.task, spacing=3, margin=4))
         self.curtain = Curtain(model, "What the arms pay is for you to find out.", "inset")
         self.add_arm_button = tool("add", "Add an arm", self.add_arm)
         self.many_button = tool("many", "Make many arms", self.make_many_arms)
@@ -166,7 +168,7 @@ class SetupPanel(QFrame):
             grid.addWidget(field, 1, index)
             grid.setColumnStretch(index, SETTING_WIDTHS[key])
 
-        heading = column(self.title, self.task, self.notes, spacing=0)
+        heading = column(self.title, self.task_box, self.notes, spacing=0)
         self.rewards = frame(column(self.features, self.arms, *self.data_files, self.table))
         rewards = column(self.curtain, self.rewards)
         self.body = scrolling(column(heading, rewards, self.policies, None, spacing=8, margin=8))
@@ -224,7 +226,7 @@ class SetupPanel(QFrame):
         self.curtain.setVisible(hidden)
         self.rewards.setVisible(not hidden)
         self.notes.setVisible(not hidden)
-        self.task.setVisible(hides_truth(document))
+        self.task_box.setVisible(hides_truth(document))
         self.notes.refresh()
         self.task.refresh()
         for field in (self.title, *self.settings.values()):

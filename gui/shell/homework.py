@@ -1,5 +1,6 @@
 """Homework: hiding an experiment's truth, and revealing it."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -16,10 +17,10 @@ def ask_to_reveal(parent: QWidget, model: Model) -> None:
         model.reveal()
 
 
-def offer_homework(parent: QWidget, model: Model, menu: QMenu) -> None:
+def offer_homework(parent: QWidget, model: Model, hide: Callable[[], None], menu: QMenu) -> None:
     hidden = model.truth_hidden
     tip = "Once saved, the experiment opens with its arms, notes and regret hidden"
-    offer(menu, "Hide the Truth", model.hide_truth, tip).setEnabled(not hidden)
+    offer(menu, "Hide the Truth", hide, tip).setEnabled(not hidden)
     offer(menu, "Reveal…", partial(ask_to_reveal, parent, model)).setEnabled(hidden)
     stop = offer(menu, "No Longer Homework", partial(model.assign, ("hide_truth",), None))
     stop.setEnabled(hides_truth(model.document) and not hidden)

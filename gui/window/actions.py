@@ -10,7 +10,6 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from core.output.tables import Grid
-from gui.shell.homework import offer_homework
 from gui.theme import icon
 from gui.widgets.controls import refilled
 
@@ -66,7 +65,7 @@ MENUS = {
                 parted=True),
         Command("policy_file", "Add Policy &File…", lambda w: w.policy_files.ask_to_add()),
         Command("new_policy_file", "&New Policy File…", lambda w: w.policy_files.make_new()),
-        Command("homework", "&Homework", fills=lambda w, menu: offer_homework(w, w.model, menu),
+        Command("homework", "&Homework", fills=lambda w, menu: w.offer_homework(menu),
                 parted=True),
     ],
     "&Simulation": [

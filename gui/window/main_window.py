@@ -29,7 +29,7 @@ from gui.model import Model
 from gui.setup.panel import SetupPanel
 from gui.shell import dialogs
 from gui.shell.files import Files
-from gui.shell.homework import Curtain
+from gui.shell.homework import Curtain, offer_homework
 from gui.shell.policy_files import PolicyFiles
 from gui.shell.preferences import preferences
 from gui.shell.recovery import Recovery
@@ -196,6 +196,21 @@ class MainWindow(QMainWindow):
         self.setup_folded = not self.setup_folded
         self.text_zoom.allow_for_setup(shown=not self.setup_folded)
         self._show_setup()
+
+    def offer_homework(self, menu: QMenu) -> None:
+        offer_homework(self, self.model, self._set_homework, menu)
+
+    def _set_homework(self) -> None:
+        """Hide the truth, and ask for a task if there is none yet."""
+        self.model.hide_truth()
+        if self.model.value(("task",)):
+            return
+        if self.pages.currentWidget() is self.game:  # The game has no set-up beside it.
+            self.views.setCurrentIndex(0)
+        if self.setup_folded:
+            self.toggle_setup()
+        self.setup.body.verticalScrollBar().setValue(0)
+        self.setup.task.setFocus()
 
     def enlarge_text(self) -> None:
         if not self.text_zoom.enlarge():

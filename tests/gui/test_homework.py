@@ -156,3 +156,12 @@ def test_homework_is_set_saved_revealed_and_hidden_when_opened_again(launch, ans
     user.settle()
     assert window.curtain.isVisible()
     assert not window.setup.arms.isVisible()
+
+
+@pytest.mark.parametrize("command", ["fold_setup", "game"])
+def test_setting_homework_asks_for_the_task_even_with_the_set_up_away(user, window, command):
+    user.do(command)
+    user.choose(window.commands["homework"], "Hide")
+    assert window.setup.task.isVisible()
+    assert window.setup.task.hasFocus()
+    assert window.setup.task_box.findChild(QLabel).text() == "Task"
