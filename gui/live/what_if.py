@@ -44,11 +44,14 @@ class WhatIfPanel(QFrame):
             "had pulled": row(self.arm),
             "and was paid": row(self.reward, None),
             "or had": row(self.parameter, self.value, grow=self.parameter),
-            "or faced": row(self.arm_parameter, self.arm_value, grow=self.arm_parameter),
         }
         for line, (words, controls) in enumerate(lines.items()):
             grid.addWidget(label(words), line, 0)
             grid.addLayout(controls, line, 1)
+        self._faced = label("or faced")
+        grid.addWidget(self._faced, len(lines), 0)
+        arm_change = row(self.arm_parameter, self.arm_value, grow=self.arm_parameter)
+        grid.addLayout(arm_change, len(lines), 1)
         self.problem = label(role="problem", wrap=True)
         self.problem.hide()
         self.make = button(
@@ -130,8 +133,8 @@ class WhatIfPanel(QFrame):
         # Trying values until a branch matches its original would find an arm's own.
         self._arm_settings = [] if self.model.truth_hidden else arm_settings(world)
         self.arm_parameter.set_options([setting.title for setting in self._arm_settings])
-        for control in (self.arm_parameter, self.arm_value):
-            control.setEnabled(bool(self._arm_settings))
+        for control in (self._faced, self.arm_parameter, self.arm_value):
+            control.setVisible(bool(self._arm_settings))
         self._describe()
         notes = ["A branch is drawn dashed beside the original, and is saved with the experiment."]
         if runs := sorted({b.run for b in session.experiment.branches} - {session.run}):

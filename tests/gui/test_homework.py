@@ -111,7 +111,10 @@ def test_no_control_leads_to_the_truth(launch):
     user.tick("Show true means")
     assert not window.player.session.show_truth
     assert "oracle" not in [track.name for track in window.player.session.tracks]
-    assert not inspector.what_if.arm_value.isEnabled()
+    what_if = inspector.what_if
+    assert what_if.value.isVisibleTo(what_if)
+    assert not what_if.arm_parameter.isVisibleTo(what_if)
+    assert not what_if.arm_value.isVisibleTo(what_if)
     assert not inspector.stops.boxes[Condition.WORSE_ARM].isEnabled()
     assert not inspector.stops.boxes[Condition.REGRET].isEnabled()
     for key in ("export", "advice", "add_arm", "many_arms"):
