@@ -174,6 +174,8 @@ def _toss(why: Explanation, arms: Arms, in_detail: bool) -> Toss | None:
     if coin := why.kind.coin_toss:
         values = why.values(0)
         share = values[coin.threshold]
+        if share == 0:  # The coin decides nothing.
+            return None
         zones = [Zone(coin.under, share, "accent"), Zone(coin.over, 1 - share, "muted")]
         return Toss(zones, values["coin"] if in_detail else None)
     if isinstance(why.before, Sampling):

@@ -82,6 +82,7 @@ def _paint_toss(canvas: Canvas, box: QRectF, toss: Toss, beats: Beats) -> None:
     canvas.text(words, caption, colour("muted"), small, RIGHT)
     landing = None if toss.value is None else line.left() + toss.value * line.width()
     left = line.left()
+    places = []
     for zone in toss.zones:
         place = QRectF(left, line.top(), zone.share * line.width(), line.height())
         left = place.right()
@@ -92,10 +93,31 @@ def _paint_toss(canvas: Canvas, box: QRectF, toss: Toss, beats: Beats) -> None:
         canvas.box(
             place.adjusted(0, 0, -min(1, place.width() / 3), 0), colour(zone.ink, opacity), 0.2 * em
         )
-        if small.width(zone.name) + 0.2 * em < place.width():
-            canvas.text(place, zone.name, colour("text"), small)
+        places.append(place)
+    _paint_zone_names(canvas, toss, places)
     if landing is not None and beats.weigh > 0:
         _paint_coin(canvas, line, landing, beats.weigh)
+
+
+def _paint_zone_names(canvas: Canvas, toss: Toss, places: list[QRectF]) -> None:
+    """Of two zones, one that is too narrow for its name is pointed at from the other."""
+    small, gap = canvas.fonts.small, 0.2 * canvas.em
+    names = [zone.name for zone in toss.zones]
+    fits = [small.width(n) + gap < place.width() for n, place in zip(names, places, strict=True)]
+    if len(names) == 2 and not all(fits):
+        first, second = names
+        if fits[1]:
+            wide, left, right = places[1], f"← {first}", second
+        else:
+            wide, left, right = places[0], first, f"{second} →"
+        inside = wide.adjusted(gap, 0, -2 * gap, 0)
+        if small.width(f"{left} {right}") <= inside.width():
+            canvas.text(inside, left, colour("text"), small, LEFT)
+            canvas.text(inside, right, colour("text"), small, RIGHT)
+            return
+    for name, place, fit in zip(names, places, fits, strict=True):
+        if fit:
+            canvas.text(place, name, colour("text"), small)
 
 
 def _paint_coin(canvas: Canvas, line: QRectF, landing: float, share: float) -> None:

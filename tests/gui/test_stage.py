@@ -210,3 +210,18 @@ def test_a_stretch_is_saved_as_an_animation(user, window, answers, tmp_path, qtb
         assert film.n_frames > 20
         assert film.convert("RGB").getpixel((0, 0)) == (255, 255, 255)
     assert window.player.session.cursor == 50
+
+
+@pytest.mark.parametrize(
+    ("epsilon", "names"),
+    [(0, []), (0.1, ["← explore", "exploit"]), (0.95, ["explore", "exploit →"])],
+)
+def test_a_coin_that_matters_has_both_its_zones_named(launch, monkeypatch, epsilon, names):
+    user = launch(document(policies=[{"kind": "epsilon-greedy", "epsilon": epsilon}]))
+    painted = []
+    monkeypatch.setattr(
+        "gui.stage.canvas.Canvas.text", lambda _, box, text, *more: painted.append(text)
+    )
+    user.window.live.stage.view.grab()
+    assert [text for text in painted if "explo" in text] == names
+    assert ("coin" in painted) == bool(names)
