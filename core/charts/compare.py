@@ -47,6 +47,7 @@ class Options:
     spread: bool = False
     log_time: bool = False
     recent: bool = False
+    lower_bound: bool = True
 
 
 def all_charts(results: Sequence[Result], options: Options) -> list[Chart]:
@@ -131,7 +132,7 @@ def curve_chart(
 
     drawn: list[Mark] = change_marks(world, x, y)
     notes = []
-    if measure == "regret" and (constant := world.lower_bound()):
+    if measure == "regret" and options.lower_bound and (constant := world.lower_bound()):
         bound = constant * np.log(rounds)
         fits = (y.low <= bound) & (bound <= y.high)
         drawn.append(Line(rounds[fits], bound[fits], "muted", "guide"))

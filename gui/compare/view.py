@@ -72,6 +72,7 @@ class CompareView(BatchView[CompareDisplay]):
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
+        self.shows_lower_bound = True
         self.band = Select("What the bands show", ["95% interval", "Spread of runs"], self.present)
         self.span = Select("Reward and best-arm pulls", ["So far", "At each round"], self.present)
         self.log_time = check_box("Log time", "Draw the rounds on a logarithmic axis", self.present)
@@ -129,7 +130,7 @@ class CompareView(BatchView[CompareDisplay]):
     def composer(self, findings: CompareFindings) -> Callable[[], CompareDisplay]:
         spread = self.band.currentIndex() == 1
         each_round = self.span.currentIndex() == 1
-        options = Options(spread, self.log_time.isChecked(), each_round)
+        options = Options(spread, self.log_time.isChecked(), each_round, self.shows_lower_bound)
         return partial(compose, findings, options, self.withheld_verdict())
 
     def show_display(self, display: CompareDisplay) -> None:

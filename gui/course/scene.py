@@ -30,6 +30,7 @@ class LessonScene(QStackedWidget):
         self.player, self.model = player, player.model
         self.live: LiveView = LiveView(player, actions)
         self.compare: CompareView = CompareView(self.model)
+        self.compare.shows_lower_bound = False  # No lesson explains it.
         self.sweep: SweepView = SweepView(self.model)
         self.game: GameView = GameView(player)
         self._views: dict[str, QWidget] = {

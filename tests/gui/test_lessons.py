@@ -218,6 +218,7 @@ def test_a_dot_opens_its_run_and_a_button_leads_back(user):
         classroom.answer(0)
         learner.settle()
         learner.click(classroom.pane.next_button)
+    assert not any("Robbins" in note.name for note in scene.compare.cards[0].chart.notes)
     learner.click_plot(scene.compare.cards[3], 39.8, 0)
     assert scene.live.stage.isVisible()
     assert scene.player.track.row(200)["regret"] > 35
