@@ -70,6 +70,7 @@ class MainWindow(QMainWindow):
         self.player: Player = Player(self, self.model)
         self.banner = Banner()
         self.hint = Banner()  # Its own, as it goes when the view changes, and other messages stay.
+        self.no_room = Banner()  # It goes when the text zoom changes.
         self.files: Files = Files(self, self.model, self.banner)
         self.policy_files: PolicyFiles = PolicyFiles(self, self.model, self.banner)
         self.importer: Importer = Importer(self, self.files, self.banner)
@@ -98,7 +99,8 @@ class MainWindow(QMainWindow):
             self.pages.addWidget(page)
         self.curtain = Curtain(self.model, STUDIES_WAIT, "card")
         self.pages.addWidget(self.curtain)
-        layout = column(self.recovery.banner, self.banner, self.hint, self.pages, grow=self.pages)
+        banners = self.recovery.banner, self.banner, self.hint, self.no_room
+        layout = column(*banners, self.pages, grow=self.pages)
         main = frame(layout)
         layout.setContentsMargins(8, 8, 8, 8)
         split = Splitter("main", {self.setup: 318, main: 1048}, steady=self.setup)
@@ -147,6 +149,7 @@ class MainWindow(QMainWindow):
         self.importer.plan_wanted.connect(self.commands["plan"].trigger)
         self.model.opened.connect(self.hint.hide)
         self.model.opened.connect(self.leave_field)
+        self.text_zoom.changed.connect(self.no_room.hide)
         self.model.failed.connect(self.banner.warn)
         self.model.compiling.connect(self._show_compiling)
         for signal in (
@@ -214,7 +217,7 @@ class MainWindow(QMainWindow):
 
     def enlarge_text(self) -> None:
         if not self.text_zoom.enlarge():
-            self.hint.say(f"This screen has no room for text above {self.text_zoom.percent}%.")
+            self.no_room.say(f"This screen has no room for text above {self.text_zoom.percent}%.")
 
     def reset_layout(self) -> None:
         if self.setup_folded:
@@ -277,6 +280,7 @@ class MainWindow(QMainWindow):
     def _switch_view(self) -> None:
         self.player.pause()
         self.hint.hide()
+        self.no_room.hide()
         self._show_page()
         self._show_setup()
         self._enable_playback()

@@ -1,6 +1,6 @@
 """Larger or smaller text, for the back of a lecture hall."""
 
-from PySide6.QtCore import QEvent, QObject, QSize, QTimer
+from PySide6.QtCore import QEvent, QObject, QSize, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from gui.shell.preferences import preferences
@@ -15,6 +15,8 @@ ROOM_NEEDED_WITHOUT_SETUP = QSize(800, 540)
 
 class TextZoom(QObject):
     """The text is as large as the user chose, unless the window would then outgrow the screen."""
+
+    changed = Signal()  # The choice, or the room for it.
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
@@ -45,6 +47,7 @@ class TextZoom(QObject):
     def allow_for_setup(self, shown: bool) -> None:
         self._room_needed = ROOM_NEEDED if shown else ROOM_NEEDED_WITHOUT_SETUP
         self.apply()
+        self.changed.emit()
 
     def apply(self) -> None:
         if self.percent != self._applied:
@@ -60,6 +63,7 @@ class TextZoom(QObject):
         self._chosen = percent
         preferences().setValue("text_zoom", percent)
         self.apply()
+        self.changed.emit()
 
     def _largest(self) -> int:
         room = self._window.screen().availableSize().expandedTo(self._window.size())

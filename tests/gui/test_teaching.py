@@ -32,8 +32,11 @@ def test_text_stops_growing_where_the_window_would_outgrow_the_screen(launch):
     user = launch(document())
     assert theme.zoom == 1.4  # 768 / 540 is 1.42.
     user.do("larger")
-    assert "140%" in user.window.hint.message.text()
+    assert "140%" in user.window.no_room.message.text()
     assert user.window.size() == QSize(1366, 768)
+    assert user.window.no_room.isVisible()
+    user.press(Key.Key_0, CONTROL)
+    assert not user.window.no_room.isVisible()
 
 
 def test_full_screen_is_left_by_its_key_or_by_escape_outside_a_field(user, window):
