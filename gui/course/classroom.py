@@ -32,9 +32,13 @@ class Classroom(QFrame):
         self.waiting = False  # For the step's task or its answer.
         self.pane, self.scene = LessonPane(), LessonScene(player, actions)
         self.detour = Banner(closable=False)
+        self.notice = Banner()
+        self.scene.live.stage.noted.connect(self.notice.say)
         layout = row(spacing=0)
         layout.addWidget(self.pane, 1)
-        layout.addLayout(column(self.detour, self.scene, margin=10, grow=self.scene), 3)
+        layout.addLayout(
+            column(self.detour, self.notice, self.scene, margin=10, grow=self.scene), 3
+        )
         self.setLayout(layout)
         self.highlight = Highlight(self)
         self._answer_keys = [
@@ -119,6 +123,7 @@ class Classroom(QFrame):
     def _set_scene(self) -> None:
         step = self.step
         self.detour.hide()
+        self.notice.hide()
         self.scene.set_up(step.setting)
         find = partial(self.scene.box_of, step.pointer, self) if step.pointer else QRect
         self.highlight.point_at(find, pulsing=self.scene.player.animated)

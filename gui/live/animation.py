@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QFormLayout, QProgressBar, QWidget
 
 from core.basics import limits
@@ -28,6 +28,8 @@ PACE = (
 
 class AnimationDialog(QDialog):
     """It films the run as it was when the dialog opened. Closing it stops the filming."""
+
+    saved = Signal(str)  # A sentence that says so.
 
     def __init__(self, parent: QWidget, session: Session, track: Track) -> None:
         super().__init__(parent)
@@ -97,7 +99,11 @@ class AnimationDialog(QDialog):
         if film.done:
             self._timer.stop()
             reel = film.reel
-            self._writer.start(lambda: reel.save(path), lambda _: self.accept())
+            self._writer.start(lambda: reel.save(path), lambda _: self._finish(path))
+
+    def _finish(self, path: Path) -> None:
+        self.saved.emit(f"The animation was saved as {path}.")
+        self.accept()
 
     def _stop_with(self, problem: str) -> None:
         show_text(self.problem, problem)

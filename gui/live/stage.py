@@ -2,6 +2,7 @@
 
 from time import perf_counter
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QMenu
 
@@ -21,6 +22,8 @@ HELD_KEY_SECONDS = 0.25  # Steps that follow more closely than this are not acte
 
 
 class StageCard(QFrame):
+    noted = Signal(str)  # For the window to show.
+
     def __init__(self, player: Player) -> None:
         super().__init__()
         styled(self, "card")
@@ -75,7 +78,9 @@ class StageCard(QFrame):
         player, session, track = self.player, self.player.session, self.player.track
         if session and track:
             player.pause()
-            AnimationDialog(self, session, track).show()
+            dialog = AnimationDialog(self, session, track)
+            dialog.saved.connect(self.noted)
+            dialog.show()
 
     def _fill_menu(self, menu: QMenu) -> None:
         offer(menu, "Copy", lambda: QGuiApplication.clipboard().setPixmap(self.view.picture()))

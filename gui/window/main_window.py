@@ -150,6 +150,7 @@ class MainWindow(QMainWindow):
         self.model.opened.connect(self.hint.hide)
         self.model.opened.connect(self.leave_field)
         self.text_zoom.changed.connect(self.no_room.hide)
+        self.live.stage.noted.connect(self.banner.say)
         self.model.failed.connect(self.banner.warn)
         self.model.compiling.connect(self._show_compiling)
         for signal in (

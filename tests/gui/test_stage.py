@@ -205,6 +205,8 @@ def test_a_stretch_is_saved_as_an_animation(user, window, answers, tmp_path, qtb
     answers.append(tmp_path / "round.gif")
     with qtbot.waitSignal(dialog.accepted, timeout=30_000):
         user.click(dialog.save_button)
+    assert window.banner.isVisible()
+    assert str(tmp_path / "round.gif") in window.banner.message.text()
     with Image.open(tmp_path / "round.gif") as film:
         assert film.size == (800, 450)
         assert film.n_frames > 20
