@@ -40,7 +40,7 @@ class Classroom(QFrame):
             column(self.detour, self.notice, self.scene, margin=10, grow=self.scene), 3
         )
         self.setLayout(layout)
-        self.highlight = Highlight(self)
+        self.highlight = Highlight(self, partial(self.scene.reward_box, self))
         self._answer_keys = [
             QShortcut(QKeySequence(str(index + 1)), self, partial(self.answer, index))
             for index in range(MOST_ANSWERS)

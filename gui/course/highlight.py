@@ -16,10 +16,12 @@ RADIUS, RING, GLOW, RIPPLE = 8, 2.5, 5, 14  # In pixels.
 class Highlight(QWidget):
     """It lies over its parent, and follows its target, which moves as panels come and go."""
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, find_badge: Callable[[], QRect]) -> None:
+        """`find_badge` gives the place of something that the ring passes behind."""
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.target = QRect()
+        self.target, self._badge = QRect(), QRect()
+        self._find_badge = find_badge
         self._find: Callable[[], QRect] = QRect
         self._timer = QTimer(self, interval=FOLLOW_MILLISECONDS)
         self._timer.timeout.connect(self.follow)
@@ -39,14 +41,15 @@ class Highlight(QWidget):
         self.follow()
 
     def follow(self) -> None:
-        target = self._find()
-        if target == self.target:
+        target, badge = self._find(), self._find_badge()
+        if (target, badge) == (self.target, self._badge):
             return
-        self.target = target
+        self.target, self._badge = target, badge
         self.setGeometry(target + _all_round(RIPPLE))
         # With a hole in it, it need not be painted again for each frame of what it surrounds.
         hole = self.rect() - _all_round(RIPPLE + RADIUS)
-        self.setMask(QRegion(self.rect()) - QRegion(hole if hole.isValid() else QRect()))
+        ring = QRegion(self.rect()) - QRegion(hole if hole.isValid() else QRect())
+        self.setMask(ring - QRegion(badge.translated(-self.pos())))
         self.setVisible(not target.isEmpty())
         self.raise_()
 

@@ -157,6 +157,17 @@ class LessonScene(QStackedWidget):
             names = [track.name for track in self.player.session.tracks]
             self.live.inspector.choose(names.index(task.policy))
 
+    @property
+    def _stage(self) -> StageView:
+        return self.game.stage if self.currentWidget() is self.game else self.live.stage.view
+
+    def reward_box(self, within: QWidget) -> QRect:
+        """Where the stage's latest reward lies, as `within` measures. It may be empty."""
+        stage = self._stage
+        if not stage.isVisible():
+            return QRect()
+        return stage.resting_reward().translated(stage.mapTo(within, QPoint()))
+
     def box_of(self, pointer: Pointer, within: QWidget) -> QRect:
         """Where that is, as `within` measures. It is empty if out of sight."""
         assert self.setting
@@ -165,7 +176,7 @@ class LessonScene(QStackedWidget):
             part = find_part(self, self.setting.view, pointer.part)
             box = part.rect()
         else:
-            part = self.game.stage if self.setting.view == "game" else self.live.stage.view
+            part = self._stage
             box = _zone_of(part, pointer)
         if not (self.ready and part.isVisible()):
             return QRect()

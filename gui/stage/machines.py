@@ -8,7 +8,7 @@ from core.charts.chart import round_up
 from core.charts.scene import Machine, Piles, Pull, Scene
 from gui.stage import piles as coins
 from gui.stage.beats import Beats, between, smooth, within
-from gui.stage.canvas import GOLD, GOLD_RIM, ON_GOLD, Canvas, around, colour
+from gui.stage.canvas import GOLD, GOLD_RIM, ON_GOLD, Canvas, Fonts, around, colour
 from gui.stage.layout import Layout
 from gui.stage.sky import RETIRED_OPACITY
 
@@ -96,22 +96,29 @@ def _paint_names(canvas: Canvas, layout: Layout, scene: Scene, winner: int | Non
             canvas.text(box, text, colour("text" if index in notable else "muted"), small)
 
 
-def _paint_reward(canvas: Canvas, layout: Layout, pull: Pull, share: float) -> None:
-    """It jumps from behind the glass, and comes to rest on the machine's shoulder."""
-    em, bold, machine = canvas.em, canvas.fonts.bold, layout.machine(pull.machine)
+def reward_box(fonts: Fonts, layout: Layout, pull: Pull) -> QRectF:
+    """Where the reward comes to rest: on the machine's shoulder."""
+    em, bold, machine = fonts.em, fonts.bold, layout.machine(pull.machine)
     width = max(1.45 * em, bold.width(pull.reward) + 0.6 * em)
     if machine.width() > width + 3 * em:
         rest = machine.topLeft() + QPointF(0.1 * em, -0.1 * em)
     else:  # On the shoulder, it would cover the name.
         x = min(machine.center().x(), layout.floor.right() - width / 2)
         rest = QPointF(x, machine.top() - 0.55 * em)
-    centre = machine.center() + (rest - machine.center()) * smooth(share)
+    return around(rest, width, 1.45 * em)
+
+
+def _paint_reward(canvas: Canvas, layout: Layout, pull: Pull, share: float) -> None:
+    """It jumps from behind the glass."""
+    em, bold, machine = canvas.em, canvas.fonts.bold, layout.machine(pull.machine)
+    rest = reward_box(canvas.fonts, layout, pull)
+    centre = machine.center() + (rest.center() - machine.center()) * smooth(share)
     centre -= QPointF(0, 1.6 * em * math.sin(math.pi * share))
     size = 0.4 + 0.6 * within(share, 0, 0.4) + 0.35 * math.sin(math.pi * share)
     canvas.painter.save()
     canvas.painter.translate(centre)
     canvas.painter.scale(size, size)
-    box = around(QPointF(), width, 1.45 * em)
+    box = around(QPointF(), rest.width(), rest.height())
     fill, rim, ink = (GOLD, GOLD_RIM, ON_GOLD) if pull.won else ("field", "muted", "text")
     canvas.box(box, colour(fill), em, colour(rim))
     canvas.text(box, pull.reward, colour(ink), bold)

@@ -3,7 +3,7 @@
 from html import escape
 from time import perf_counter
 
-from PySide6.QtCore import QEvent, QPointF, QSize, QSizeF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QSize, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QToolTip, QWidget
 
@@ -13,6 +13,7 @@ from gui.stage.beats import Beats, between, within
 from gui.stage.canvas import Canvas, Fonts, colour
 from gui.stage.header import toss_box
 from gui.stage.layout import SMALLEST_SIZE, Layout, Style
+from gui.stage.machines import reward_box
 from gui.stage.markers import marker_places
 from gui.stage.painting import paint_scene
 from gui.theme import theme
@@ -47,6 +48,14 @@ class StageView(QWidget):
     @property
     def moving(self) -> bool:
         return self._timer.isActive()
+
+    def resting_reward(self) -> QRect:
+        """Where the reward lies. It is empty if there is none, or it has yet to land."""
+        if not (self.scene and self.scene.pull) or Beats.at(self.progress).pay < 1:
+            return QRect()
+        return reward_box(
+            self._fonts, self.arrangement(self.scene), self.scene.pull
+        ).toAlignedRect()
 
     def show_scene(self, scene: Scene | None) -> None:
         """At rest, at the end of its round."""

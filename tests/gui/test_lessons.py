@@ -308,3 +308,17 @@ def test_the_game_takes_pulls_only_while_a_step_asks_for_them(user):
     learner.press(Key.Key_Return)
     learner.click(game.machines[0])
     assert game.game.round == 4
+
+
+def test_the_ring_passes_behind_the_reward(user, qtbot):
+    learner = start(user, "Play ten pulls")
+    classroom = learner.window.classroom
+    ring, stage = classroom.highlight, classroom.scene.game.stage
+    learner.press(Key.Key_2)
+    qtbot.waitUntil(lambda: not stage.moving)
+    ring.follow()
+    badge = stage.resting_reward().translated(stage.mapTo(classroom, QPoint()))
+    assert badge.top() < ring.target.top() < badge.bottom()
+    on_ring = QPoint(badge.center().x(), ring.target.top()) - ring.pos()
+    assert not ring.mask().contains(on_ring)
+    assert ring.mask().contains(on_ring + QPoint(badge.width(), 0))
