@@ -94,6 +94,8 @@ class Theme(QObject):
     def _restyle(self) -> None:
         sizes = {f"size{pixels}": f"{self.scaled(pixels)}px" for pixels in (8, 13, 14, 15, 16, 18)}
         sheet = Template((RESOURCES / "themes/style.qss").read_text("utf-8"))
+        # Qt takes nearly three times as long to replace a sheet as to clear it and set another.
+        _application().setStyleSheet("")
         _application().setStyleSheet(sheet.substitute(asdict(self.palette) | sizes))
         self.changed.emit()
 
