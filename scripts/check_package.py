@@ -48,6 +48,11 @@ def snapshot(folder: Path) -> dict[Path, int]:
     return {path: path.stat().st_mtime_ns for path in folder.rglob("*") if path.is_file()}
 
 
+def identities(folder: Path) -> dict[Path, int]:
+    """Reading a kernel renews its date. Only compiling it again makes another file of it."""
+    return {path: path.stat().st_ino for path in snapshot(folder)}
+
+
 def write_data_files(folder: Path) -> None:
     """These need the libraries for encodings, dates and workbooks, which load only when used."""
     text = "date,variant,visitors,conversions\n1 May 2026,Crème,900,30\n1 May 2026,Café,900,36\n"
@@ -106,9 +111,9 @@ class Trial:
         before = snapshot(self.work)
         check(self.matches_source(*RUN), "five-slots gives the numbers of the source")
         check(snapshot(self.work) == before, "nothing is written to the current folder")
-        compiled = snapshot(self.cache)
+        compiled = identities(self.cache)
         self.output(*RUN, folder=self.home)
-        check(compiled and snapshot(self.cache) == compiled, "a second launch compiles nothing")
+        check(compiled and identities(self.cache) == compiled, "a second launch compiles nothing")
         self.output("screenshot", "five-slots", "live.png", "--policy", "thompson")
         check((self.work / "live.png").stat().st_size > 20_000, "the window can be drawn")
         self.teaching()
