@@ -2,6 +2,9 @@
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from unittest.mock import patch
 
 # One optimising pass over the whole kernel, below, replaces numba's pass over each function.
 os.environ.update(NUMBA_OPT="0", NUMBA_DISABLE_JIT="0", NUMBA_LOOP_VECTORIZE="0")
@@ -9,6 +12,8 @@ os.environ["NUMBA_DISABLE_ERROR_MESSAGE_HIGHLIGHTING"] = "1"
 
 import llvmlite.binding as llvm
 import numba
+from numba.core.codegen import JITCodeLibrary, JITCPUCodegen
+from numba.core.compiler_lock import global_compiler_lock
 
 from core.native import lowering, target
 from core.native.calls import argument_types
@@ -25,7 +30,8 @@ def translated(owner: type[Kernel]) -> str:
     lowering.register(owner)
     entry = owner.entry()
     signature = numba.float64(*map(numba.from_dtype, argument_types(owner)))
-    function = numba.cfunc(signature, error_model="numpy", _nrt=False)(entry)
+    with _without_machine_code():
+        function = numba.cfunc(signature, error_model="numpy", _nrt=False)(entry)
 
     # Inlined into numba's C wrapper, a kernel that never raises sheds the wrapper's use of Python.
     module = llvm.parse_assembly(
@@ -37,6 +43,23 @@ def translated(owner: type[Kernel]) -> str:
         elif not symbol.is_declaration:
             symbol.linkage = "internal"
     return str(module)
+
+
+@contextmanager
+def _without_machine_code() -> Iterator[None]:
+    """numba spends half of its time on machine code for each helper, which we never run."""
+
+    def no_address(library: JITCodeLibrary, name: str) -> int:
+        library._ensure_finalized()
+        return 0
+
+    with (
+        global_compiler_lock,
+        patch.object(JITCodeLibrary, "_finalize_specific", lambda library: None),
+        patch.object(JITCodeLibrary, "get_pointer_to_function", no_address),
+        patch.object(JITCPUCodegen, "set_env", lambda codegen, name, environment: None),
+    ):
+        yield
 
 
 def optimised(code: str, machine: llvm.TargetMachine) -> llvm.ModuleRef:
