@@ -156,6 +156,10 @@ class BayesUcb(BetaPosterior, Rising):
     summary = "Pulls the arm whose posterior reaches highest, asking for more certainty over time."
     source = "Kaufmann, Cappé & Garivier 2012"
 
+    solved = Field(float)  # The favourite's quantile when it was last worked out, and for what.
+    solved_a = Field(float)
+    solved_b = Field(float)
+
     formula = (*POSTERIOR, "quantile = beta_quantile(a, b, 1 - 1 / (t + 1))")
     terms = (Term("quantile", "A rate that the posterior rarely exceeds", stacked=True), A, B)
     sentences = {
@@ -166,3 +170,11 @@ class BayesUcb(BetaPosterior, Rising):
     def score(self, arm: int) -> tuple[float, ...]:
         a, b = self.posterior(arm)
         return beta_bound(a, b, 1 / (self.t + 1)), a, b
+
+    def floor(self, arm: int) -> float:
+        """Successes and time only raise a quantile, so an old one serves until a failure."""
+        a, b = self.posterior(arm)
+        still_holds = a >= self.solved_a and b <= self.solved_b
+        if not (still_holds and self.solved > self.rival_ceiling):
+            self.solved, self.solved_a, self.solved_b = self.score(arm)[0], a, b
+        return self.solved
