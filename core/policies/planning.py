@@ -140,7 +140,7 @@ class InformationDirected(Sampling, BetaPosterior):
     regrets = Field(float, ARMS)
     information = Field(float, ARMS)
     wins = Field(float, ARMS)
-    sums = Field(float, ARMS)
+    sums = Field(float, ARMS, ARMS)  # [winner, arm]: the arm's draws in the samples won by that.
     mix = Field(float, ARMS)
     mixed_regret = Field(float)
     mixed_information = Field(float)
@@ -197,30 +197,26 @@ class InformationDirected(Sampling, BetaPosterior):
                 tops[sample], winners[sample] = max(draw, top), arm if draw > top else winner
 
     def weigh_arms(self) -> None:
-        draws, samples = self.draws, self.samples
+        draws, samples, sums = self.draws, self.samples, self.sums
         self.find_winners()
         best = 0.0
-        for arm in range(self.arms):
-            self.wins[arm] = 0
+        for winner in range(self.arms):
+            self.wins[winner] = 0
+            for arm in range(self.arms):
+                sums[winner, arm] = 0
         for sample in range(samples):
-            self.wins[self.winners[sample]] += 1
+            winner = self.winners[sample]
+            self.wins[winner] += 1
             best += self.tops[sample]
+            for arm in range(self.arms):
+                sums[winner, arm] += draws[arm, sample]
         for arm in range(self.arms):
             total = spread = 0.0
             for winner in range(self.arms):
-                self.sums[winner] = 0
-            # One arm wins most samples, so its sum stays in a register until another wins.
-            last, running = 0, 0.0
-            for sample in range(samples):
-                if self.winners[sample] != last:
-                    self.sums[last], last = running, self.winners[sample]
-                    running = self.sums[last]
-                running += draws[arm, sample]
-                total += draws[arm, sample]
-            self.sums[last] = running
+                total += sums[winner, arm]
             for winner in range(self.arms):
                 if self.wins[winner]:
-                    shift = self.sums[winner] / self.wins[winner] - total / samples
+                    shift = sums[winner, arm] / self.wins[winner] - total / samples
                     spread += self.wins[winner] * shift * shift
             self.regrets[arm], self.information[arm] = (best - total) / samples, spread / samples
 
