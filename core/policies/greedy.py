@@ -11,7 +11,7 @@ from core.maths.parameters import Number
 from core.native.compiled import Field
 from core.policies.base import Bounds, CoinToss, Policy, Term
 from core.policies.run import Reason
-from core.policies.skipping import Steady
+from core.policies.skipping import CheapAndSteady
 from core.world.values import Values
 from core.world.world import World
 
@@ -53,7 +53,7 @@ class Exploring(Policy):
         return chances
 
 
-class Greedy(Exploring, Steady):
+class Greedy(Exploring, CheapAndSteady):
     family = "Greedy"
 
     initial = Number(0.0, "An arm's estimate before its first reward", slider=(0, 5), fixed=True)

@@ -12,6 +12,7 @@ from core.policies.base import Policy
 from core.world.values import Values
 from core.world.world import World
 
+FEW_ARMS = 20
 SLACK = 1e-5  # A solver's error may let a score dip as it rises. This is ten times the largest.
 STRETCH = 48  # A stretch is this part of the rounds so far. A longer one has looser ceilings.
 
@@ -39,6 +40,9 @@ class Rising(Policy):
     def skipping_pays(self) -> bool:
         """A cheap score may be quicker to work out for every arm, a vector at a time."""
         return True
+
+    def fills_vectors(self) -> bool:
+        return self.lanes >= 8
 
     def floor(self, arm: int) -> float:
         """No more than the arm's score. A rule with a costly score may know a quicker one."""
@@ -120,3 +124,8 @@ class Steady(Rising):
 
     def stretch(self) -> int:
         return 2 * self.T
+
+
+class CheapAndSteady(Steady):
+    def skipping_pays(self) -> bool:
+        return self.arms > FEW_ARMS or not self.fills_vectors()

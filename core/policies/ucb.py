@@ -19,7 +19,7 @@ from core.policies.base import (
     reward_scale,
 )
 from core.policies.run import Reason
-from core.policies.skipping import Rising, Steady
+from core.policies.skipping import CheapAndSteady, Rising
 
 AUER = "Auer, Cesa-Bianchi & Fischer 2002, Finite-time Analysis of the Multiarmed Bandit Problem"
 
@@ -82,7 +82,7 @@ class Ucb1(SquareRootBonus, Rising):
                 self.count(arm, self.scale)
 
     def skipping_pays(self) -> bool:
-        return self.lanes < 8
+        return not self.fills_vectors()
 
     def time(self) -> float:
         return self.round if self.clock == "round" else self.t
@@ -166,7 +166,7 @@ class KlUcb(DivergenceBonus, Rising):
         return ln(self.t) + self.c * ln(ln(self.t))
 
 
-class Moss(Optimist, Steady):
+class Moss(Optimist, CheapAndSteady):
     kind = "moss"
     title = "MOSS"
     summary = "Knows the horizon, and gives no bonus to an arm that has had its fair share."
