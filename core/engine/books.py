@@ -1,5 +1,7 @@
 """What the engine knows of each run, and no rule may see or change."""
 
+import numpy as np
+
 from core.native.compiled import ARMS, Field, WholeSetting
 from core.native.kernels import Kernel
 
@@ -18,6 +20,7 @@ class Books(Kernel):
     widest_gap = Field(float)
 
     # This round.
+    reward_luck = Field(np.uint64)
     reward = Field(float)
 
     # The run so far.

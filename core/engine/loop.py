@@ -129,11 +129,16 @@ class Loop(Scene):
             return False
         if scored == Scored.ALL.value:
             self.find_winners()
+        undecided = 0
         for index in range(self.lanes):
             run = lane(self, index, False)
             run.reason = Reason.TOP_SCORE
-            if run.tied > 1 or run.top_score == inf:
-                run.break_tie()
+            undecided += run.is_undecided()
+        if undecided:
+            for index in range(self.lanes):
+                run = lane(self, index, False)
+                if run.is_undecided():
+                    run.break_tie()
         self.ask(Phase.PICK)
         return True
 
@@ -151,6 +156,9 @@ class Loop(Scene):
         self.tied = 1 if score > top else tied + (score == top)
         self.arm = arm if score > top else winner
         self.top_score = score if score > top else top
+
+    def is_undecided(self) -> bool:
+        return (self.tied > 1) | (self.top_score == inf)
 
     def break_tie(self) -> None:
         """Among arms with no rewards yet, those with the fewest on the way come first."""
@@ -182,24 +190,36 @@ class Loop(Scene):
         return fewest, count
 
     def pull(self) -> None:
+        """In several short passes, since a call among them would keep the rest from vectorising."""
         if self.forced_arm != NO_ARM and self.forced_arm != self.arm:
             self.arm, self.reason = self.forced_arm, Reason.FORCED
         for index in range(self.lanes):
             run = lane(self, index, False)
-            arm, row = run.arm, run.table_row(self.round)
-            luck = luck_for(run.key, Purpose.REWARD, arm, int(run.pulls[arm]))
-            reward = run.reward_of(arm, row, luck)
-            if not isnan(self.forced_reward):
-                reward = self.forced_reward
+            run.reward_luck = luck_for(run.key, Purpose.REWARD, run.arm, int(run.pulls[run.arm]))
+        if self.shuffled_rows:
+            for index in range(self.lanes):
+                run = lane(self, index, False)
+                run.reward = run.reward_of(run.arm, run.table_row(self.round), run.reward_luck)
+        else:
+            for index in range(self.lanes):
+                run = lane(self, index, False)
+                run.reward = run.reward_of(run.arm, self.round - 1, run.reward_luck)
+        if not isnan(self.forced_reward):
+            self.reward = self.forced_reward
+        for index in range(self.lanes):
+            run = lane(self, index, False)
+            arm, reward = run.arm, run.reward
             gap = run.best_mean - run.true_means[arm]
             run.pulls[arm] += 1
-            run.reward = reward
             run.earned += reward
             run.best_pulls += gap == 0
-            if self.benchmark_arm != NO_ARM:
-                gap = run.reward_of(self.benchmark_arm, row, luck) - reward
-            run.regret += gap
+            run.regret += gap if self.benchmark_arm == NO_ARM else 0.0
             run.arrived_arm, run.arrived_reward, run.arrived_score = arm, reward, run.scores[arm]
+        if self.benchmark_arm != NO_ARM:
+            for index in range(self.lanes):
+                run = lane(self, index, False)
+                row = run.table_row(self.round)
+                run.regret += run.reward_of(self.benchmark_arm, row, run.reward_luck) - run.reward
         if len(self.formulas):
             for index in range(self.lanes):
                 run = lane(self, index, False)

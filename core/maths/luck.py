@@ -164,7 +164,8 @@ def beta(luck: Luck, a: float, b: float, hurried: bool) -> float:
     # Hurried, it draws whatever the shapes are: a table read under a condition stops vectors.
     if hurried or min(a, b) >= 1:
         x = _gamma_from_one(luck, a, hurried)
-        return x / (x + _gamma_from_one(other, b, hurried)) * (1.0 if min(a, b) >= 1 else nan)
+        draw = x / (x + _gamma_from_one(other, b, hurried))
+        return draw if min(a, b) >= 1 else nan
     return 1 / (1 + exp(min(700.0, log_gamma_draw(other, b) - log_gamma_draw(luck, a))))
 
 

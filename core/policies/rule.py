@@ -155,16 +155,18 @@ class Rule(Run):
         scores = scratch(self)
         failed = False
         for arm in range(self.arms):
-            gaps = 0
+            gaps = self.lanes if explain else 0
             if not explain:
                 for index in range(self.lanes):
                     scores[index] = lane(self, index, True).score(arm)[0]
                     gaps += isnan(scores[index])
-            if gaps or explain:
-                for index in range(self.lanes):
-                    if explain or isnan(scores[index]):
-                        scores[index] = lane(self, index, False).score_patiently(arm, explain)
-                        failed |= isnan(scores[index])
+            index = 0
+            for _ in range(gaps):
+                while not (explain or isnan(scores[index])):
+                    index += 1
+                scores[index] = lane(self, index, False).score_patiently(arm, explain)
+                failed |= isnan(scores[index])
+                index += 1
             for index in range(self.lanes):
                 lane(self, index, False).scores[arm] = scores[index]
         return Scored.FAILED if failed else Scored.ALL
