@@ -137,16 +137,32 @@ class Simulation:
         }
         self._settings = Arguments(Loop, self._loop_given)
         self._cancelled: Flag = np.zeros(1, np.int64)
+        self._runs = range(0)
         self.restart(runs)
 
     def restart(self, runs: range) -> None:
         if len(runs) > MOST_LANES:  # The kernels' scratch space would overflow.
             raise ValueError(f"At most {MOST_LANES} runs can advance together")
-        world, arms = self.world, len(self.world.arms)
+        if len(runs) == len(self._runs):
+            self._wipe()
+        else:
+            self._allocate(len(runs))
         self.played, self._runs = 0, runs
+        self._configure(1)
+
+        self.books.cells("key")[:] = run_keys(self.world.seed, runs)
+        self._start_from_history()
+        self._schedule.start(self.books)
+        self._perform(Task.DRAW)
+        self._schedule.start_drifts(self.books)
+        self._perform(Task.SURVEY)
+        self._perform(Task.BEGIN)
+
+    def _allocate(self, lanes: int) -> None:
+        world, arms = self.world, len(self.world.arms)
         rule_start = books_rows(world)
-        self.memory = _aligned_zeros(rule_start + rule_rows(world, self.policy), len(runs))
-        self._queue = np.zeros((queue_rounds(world), len(runs)), LatePull.dtype)
+        self.memory = _aligned_zeros(rule_start + rule_rows(world, self.policy), lanes)
+        self._queue = np.zeros((queue_rounds(world), lanes), LatePull.dtype)
         self.books = Loop(self._loop_given, self.memory, arms)
         self._rule_view = self.policy.kind(self._given, self.memory[rule_start:], arms)
         if self._interpreter:
@@ -154,15 +170,9 @@ class Simulation:
         memory = self._rule_view.memory.ctypes.data
         rule = RuleAddresses(self._code, self._rule.numbers_at, self._rule.arrays_at, memory)
         self._settings.update({"queue": self._queue, "rule": pack(RuleAddresses, [rule])})
-        self._configure(1)
 
-        self.books.cells("key")[:] = run_keys(world.seed, runs)
-        self._start_from_history()
-        self._schedule.start(self.books)
-        self._perform(Task.DRAW)
-        self._schedule.start_drifts(self.books)
-        self._perform(Task.SURVEY)
-        self._perform(Task.BEGIN)
+    def _wipe(self) -> None:
+        self.memory[:], self._queue[:] = 0, 0
 
     def _start_from_history(self) -> None:
         pulls, totals, cells = self._history_pulls, self._history_totals, self.books.cells

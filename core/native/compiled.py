@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from inspect import get_annotations
 from math import prod
 from typing import (
@@ -184,12 +184,16 @@ class Compiled:
         self.hurried = False
         self._cells: dict[str, NDArray[Any]] = {}
 
+    @cached_property
+    def _places(self) -> dict[str, tuple[Field[Any], int, list[int]]]:
+        sizes = tuple((name, self.given.get(name, 0)) for name in _size_settings(type(self)))
+        owner: type = type(self)
+        return _places(owner, sizes, self.arms)
+
     def cells(self, name: str) -> NDArray[Any]:
         """The named field of all the runs: [lane, then the field's own dimensions]."""
         if name not in self._cells:
-            field, earlier = layout(type(self))[name]
-            shape = _shape(field.dimensions, self.given, self.arms)
-            start = _rows(earlier, self.given, self.arms)
+            field, start, shape = self._places[name]
             block = self.memory[start : start + prod(shape)].view(field.dtype)
             lanes_first = block.T if field.interleaved else block
             self._cells[name] = lanes_first.reshape(self.lanes, *shape)
@@ -219,6 +223,25 @@ def layout(owner: type) -> dict[str, tuple[Field[Any], Counter[Dimensions]]]:
         places[name] = (field, earlier.copy())
         earlier[field.dimensions] += 1
     return places
+
+
+@per_class
+def _size_settings(owner: type) -> list[str]:
+    """The settings that are the dimensions of its fields."""
+    dimensions = {each for field, _ in layout(owner).values() for each in field.dimensions}
+    return [each for each in dimensions if isinstance(each, str) and each != ARMS]
+
+
+@lru_cache(maxsize=256)
+def _places(
+    owner: type, sizes: tuple[tuple[str, int], ...], arms: int
+) -> dict[str, tuple[Field[Any], int, list[int]]]:
+    """Each field, with its first row and its shape."""
+    given = dict(sizes)
+    return {
+        name: (field, _rows(earlier, given, arms), _shape(field.dimensions, given, arms))
+        for name, (field, earlier) in layout(owner).items()
+    }
 
 
 def memory_rows(owner: type, given: Mapping[str, Any], arms: int) -> int:
