@@ -38,7 +38,7 @@ import os, sys, time, main
 from gui.shell import threads
 def watch(app):
     from PySide6.QtCore import QTimer
-    [window] = [w for w in app.topLevelWidgets() if w.isVisible()]
+    [window] = [w for w in app.topLevelWidgets() if w.isVisible() and hasattr(w, "player")]
     seen = []
     def look():
         if not seen and window.windowHandle().isExposed():
