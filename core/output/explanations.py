@@ -36,6 +36,7 @@ SENTENCES = {
     "and it tries every arm before it trusts any score.",
     Reason.FORCED: "This branch forced {arm}. Left alone, the policy would have pulled {choice}.",
 }
+BLANK = re.compile(r"{(\w+)}")
 UNREPEATABLE = (
     "It chose another arm when this round was replayed, so its choice cannot be explained. "
     "Keep its state on self, and take its luck from self.uniform."
@@ -69,7 +70,8 @@ def sentence(why: Explanation) -> str:
         return UNREPEATABLE
     names = why.world.names
     values = why.values(why.arm)
-    words = {name: number(value) for name, value in values.items()}
+    template = (SENTENCES | why.kind.sentences)[why.reason]
+    words = {name: number(values[name]) for name in BLANK.findall(template) if name in values}
     if isinstance(why.kind.beliefs, Posteriors):
         # These stand side by side, and Beta(1,100, 117) would read as three numbers.
         for name in why.kind.beliefs.parameters:
@@ -82,9 +84,8 @@ def sentence(why: Explanation) -> str:
         "tie": _tie(why),
         "standing": _standing(why),
     }
-    template = (SENTENCES | why.kind.sentences)[why.reason]
     # A user's template may name anything, and what is unknown stays as it was written.
-    return re.sub(r"{(\w+)}", lambda blank: words.get(blank[1], blank[0]), template)
+    return BLANK.sub(lambda blank: words.get(blank[1], blank[0]), template)
 
 
 def _tie(why: Explanation) -> str:
