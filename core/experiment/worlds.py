@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.basics.problems import InputError
-from core.data.table import read_table
 from core.experiment.arm_entries import read_arms
 from core.experiment.entries import Entry
 from core.experiment.feature_entries import read_features
@@ -58,6 +57,8 @@ def _read_simulated_world(top: Entry, common: Common) -> World | None:
 
 
 def _read_table_world(top: Entry, common: Common) -> World | None:
+    from core.data.table import read_table  # Most experiments need none of the reader.
+
     if top.content.get("features"):
         top.complain("go with [[arms]]. A table's features are its own columns", "features")
     entry = top.table(FROM_TABLE.key)
