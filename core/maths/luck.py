@@ -165,7 +165,7 @@ def beta(luck: Luck, a: float, b: float, hurried: bool) -> float:
     if hurried or min(a, b) >= 1:
         x = _gamma_from_one(luck, a, hurried)
         draw = x / (x + _gamma_from_one(other, b, hurried))
-        return draw if min(a, b) >= 1 else nan
+        return draw * (1.0 if min(a, b) >= 1 else nan)
     return 1 / (1 + exp(min(700.0, log_gamma_draw(other, b) - log_gamma_draw(luck, a))))
 
 
