@@ -71,7 +71,8 @@ def sentence(why: Explanation) -> str:
     names = why.world.names
     values = why.values(why.arm)
     template = (SENTENCES | why.kind.sentences)[why.reason]
-    words = {name: number(values[name]) for name in BLANK.findall(template) if name in values}
+    blanks = BLANK.findall(template)
+    words = {name: number(values[name]) for name in blanks if name in values}
     if isinstance(why.kind.beliefs, Posteriors):
         # These stand side by side, and Beta(1,100, 117) would read as three numbers.
         for name in why.kind.beliefs.parameters:
@@ -81,8 +82,8 @@ def sentence(why: Explanation) -> str:
         "score": number(why.scores[why.arm]),
         "arm": names[why.arm],
         "choice": names[why.before.arm],
-        "tie": _tie(why),
-        "standing": _standing(why),
+        "tie": _tie(why) if "tie" in blanks else "",
+        "standing": _standing(why) if "standing" in blanks else "",
     }
     # A user's template may name anything, and what is unknown stays as it was written.
     return BLANK.sub(lambda blank: words.get(blank[1], blank[0]), template)
