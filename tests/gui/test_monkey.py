@@ -156,6 +156,7 @@ def census(user):
     """What the process holds, once the window is back on the first example."""
     for dialog in user.window.findChildren(QDialog):
         dialog.close()
+    user.window.learning.leave_lesson()
     for reader in (user.window.files.reader, user.window.importer.reader):
         reader.drop()
     user.window.banner.say("")
@@ -166,6 +167,7 @@ def census(user):
     user.qtbot.waitUntil(
         lambda: not any(t.name.startswith(("batch", "ThreadPool")) for t in threading.enumerate())
     )
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
     return len(QApplication.allWidgets()), psutil.Process().memory_info().rss / 2**20
 
