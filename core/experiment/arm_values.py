@@ -59,9 +59,18 @@ def read_new_values(entry: Entry, kind: type[Distribution], features: Features) 
 
 def _read_draw(entry: Entry) -> Draw | None:
     kind = entry.choose("draw", DRAW_KINDS)
-    if not kind:
-        return None
-    draw = Draw(kind, entry.all_parameters(parameters_of(kind), required=True))
+    return read_distribution(entry, kind) if kind else None
+
+
+def read_distribution(entry: Entry, kind: type[Distribution]) -> Draw:
+    """Of a drawn parameter, or of a feature."""
+    parameters = parameters_of(kind)
+    entry.check_keys(parameters)
+    values = {
+        key: entry.value(key, parameter, required=parameter.default is not None)
+        for key, parameter in parameters.items()
+    }
+    draw = Draw(kind, values)
     if entry.sound and (flaw := draw.distribution.flaw()):
         entry.complain(flaw)
     return draw

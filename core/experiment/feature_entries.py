@@ -3,13 +3,13 @@
 from collections.abc import Container
 
 from core.basics import limits
+from core.experiment.arm_values import read_distribution
 from core.experiment.entries import Entry
 from core.experiment.model import Document
 from core.experiment.schema import CATEGORY, CATEGORY_KIND, FEATURE_KINDS
 from core.maths.parameters import Parameter, parameters_of
 from core.world.features import Feature, Features
 from core.world.formula import RESERVED_NAMES
-from core.world.values import Draw
 
 
 def feature_names(document: Document) -> list[list[str]]:
@@ -82,21 +82,8 @@ def _read_entry(entry: Entry) -> list[Feature]:
         return [Feature.category(each, values, weights) for each in names] if entry.sound else []
     if not kind:
         return []
-    draw = _read_distribution(entry, kind)
+    draw = read_distribution(entry, FEATURE_KINDS[kind])
     return [Feature.drawn(each, draw) for each in names] if entry.sound else []
-
-
-def _read_distribution(entry: Entry, kind: str) -> Draw:
-    parameters = parameters_of(FEATURE_KINDS[kind])
-    entry.check_keys(parameters)
-    values = {
-        key: entry.value(key, parameter, required=parameter.default is not None)
-        for key, parameter in parameters.items()
-    }
-    draw = Draw(FEATURE_KINDS[kind], values)
-    if entry.sound and (flaw := draw.distribution.flaw()):
-        entry.complain(flaw)
-    return draw
 
 
 def _read_category(entry: Entry) -> tuple[list[str], list[float] | None]:
