@@ -47,14 +47,17 @@ def _only_built_in_policies():
 
 @pytest.fixture
 def cli(capsys):
-    """Runs the command line. Gives its standard output, or for `fails=True` its message."""
+    """Runs the command line. Gives its standard output, or for `fails=True` its message.
+
+    A failure must print no results, and a success no messages, unless `quiet=False`.
+    """
 
     def run(*arguments, fails=False, quiet=True):
         with pytest.raises(SystemExit) as ended:
             main.main([str(argument) for argument in arguments])
         out, err = capsys.readouterr()
         assert ended.value.code == (2 if fails else 0), err
-        assert not (out if fails else err and quiet)
+        assert not (quiet and (out if fails else err))
         return err if fails else out
 
     return run

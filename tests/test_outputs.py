@@ -114,7 +114,7 @@ def test_a_read_only_file_is_not_replaced(open_folder):
 
 @posix_only
 def test_an_unwritable_folder_is_refused_before_the_work(cli, open_folder, monkeypatch):
-    monkeypatch.setattr("core.cli.terminal.perform", lambda *_: pytest.fail("The work began"))
+    monkeypatch.setattr("core.cli.terminal.finish", lambda *_: pytest.fail("The work began"))
     open_folder.chmod(0o555)
     with ordinary_user():
         message = cli("run", "five-slots", "--curves", open_folder / "x.csv", fails=True)
@@ -129,6 +129,6 @@ def test_redirected_output_is_utf8_whatever_the_code_page(tmp_path):
 
 
 def test_running_out_of_memory_is_one_sentence(cli, monkeypatch):
-    monkeypatch.setattr("core.cli.terminal.perform", lambda *_: bytearray(2**62))
+    monkeypatch.setattr("core.cli.terminal.finish", lambda *_: bytearray(2**62))
     message = cli("run", "five-slots", fails=True)
     assert message == "Error: There is not enough memory for a job of this size.\n"

@@ -74,6 +74,8 @@ class Batch:
             for runs, index in chunks:
                 if self._cancelled[0]:
                     break
+                if index in self.failures:
+                    continue
                 future = pool.submit(simulate, self.jobs[index], runs, self._cancelled)
                 flying.append((index, future))
                 if len(flying) >= CHUNKS_IN_FLIGHT * self.workers:

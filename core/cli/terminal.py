@@ -38,6 +38,13 @@ def _padded(text: str, width: int, to_the_right: bool) -> str:
 
 
 def perform(study: Study[Findings], description: str = "Running") -> Findings:
+    finish(study, description)
+    findings = study.findings()
+    assert findings is not None
+    return findings
+
+
+def finish(study: Study[Findings], description: str = "Running") -> None:
     """Take a study to its end, showing its progress. Ctrl-C cancels it."""
     with compiling_progress() as compiling:
         study.prepare(compiling)
@@ -50,9 +57,6 @@ def perform(study: Study[Findings], description: str = "Running") -> Findings:
             study.cancel()
             raise
     work.result()
-    findings = study.findings()
-    assert findings is not None
-    return findings
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from core.batch.replays import Replays
 from core.batch.results import Result, Summary, summarise
 from core.batch.stopping import Stops, can_stop, fewest_rounds
 from core.batch.verdicts import Difference, compare
+from core.engine.simulation import RuleError
 from core.experiment.model import Experiment
 from core.output.verdicts import caveats, comparison_verdict
 
@@ -92,7 +93,9 @@ def difference_record(difference: Difference) -> Record:
     }
 
 
-def run_record(experiment: Experiment, results: Sequence[Result]) -> Record:
+def run_record(
+    experiment: Experiment, results: Sequence[Result], left_out: Sequence[RuleError] = ()
+) -> Record:
     world, comparison = experiment.world, compare(results)
     return {
         "seed": world.seed,
@@ -101,6 +104,7 @@ def run_record(experiment: Experiment, results: Sequence[Result]) -> Record:
         "arms": world.names,
         "regret_against": world.benchmark.name if world.has_truth else None,
         "policies": [policy_record(result) for result in results],
+        "failures": [{"name": each.policy.name, "cause": each.cause} for each in left_out],
         "differences": [difference_record(each) for each in comparison.differences],
         "judged_by": comparison.judge.value,
         "winner": comparison.winner,

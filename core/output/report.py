@@ -13,6 +13,7 @@ from core.batch.results import Result
 from core.batch.verdicts import compare
 from core.charts.chart import Chart
 from core.charts.compare import Options, all_charts
+from core.engine.simulation import RuleError
 from core.experiment.files import Source
 from core.experiment.policy_paths import respelt
 from core.output.stopping import STOPPING_COLUMNS
@@ -79,7 +80,11 @@ def write_page(
 
 
 def write_report(
-    path: Path, source: Source, results: Sequence[Result], options: Options | None = None
+    path: Path,
+    source: Source,
+    results: Sequence[Result],
+    options: Options | None = None,
+    left_out: Sequence[RuleError] = (),
 ) -> None:
     world, comparison = results[0].job.world, compare(results)
     results = [result for result in results if result.runs]
@@ -87,6 +92,10 @@ def write_report(
     sections = [
         paragraph(setting(world, runs), "muted"),
         paragraph(comparison_verdict(comparison).sentence, "verdict"),
+        *(
+            paragraph(f"{each.policy.name} failed, and is left out: {each.cause}")
+            for each in left_out
+        ),
         *(paragraph(caveat, "muted") for caveat in caveats(results)),
         paragraph(source.document.get("notes", "")),
         figures(list(all_charts(results, options or Options()).values())),

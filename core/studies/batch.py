@@ -100,8 +100,12 @@ class BatchStudy(Study[Findings]):
 
     @property
     def failures_by_job(self) -> dict[int, str]:
-        failed = list(self._batch.failures)  # A copy, since another thread adds to them.
-        return {self._played[index]: self._failure(index).cause for index in failed}
+        return {job: error.cause for job, error in self.errors_by_job.items()}
+
+    @property
+    def errors_by_job(self) -> dict[int, RuleError]:
+        failed = sorted(self._batch.failures)  # A copy, since another thread adds to them.
+        return {self._played[index]: self._failure(index) for index in failed}
 
     def _failure(self, index: int) -> RuleError:
         """Of the job that the batch knows by that index."""

@@ -1,6 +1,7 @@
 """Compare: the policies of an experiment, over many runs."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from core.batch.chunks import Job
 from core.batch.results import Result
 from core.batch.verdicts import Comparison, compare
 from core.charts.compare import Options
+from core.engine.simulation import RuleError
+from core.experiment import editing
 from core.experiment.files import Source
 from core.experiment.model import Experiment
 from core.output import records, report, tables
@@ -24,6 +27,18 @@ class CompareFindings:
     source: Source
     experiment: Experiment
     results: list[Result]  # One for each policy.
+    left_out: Sequence[RuleError] = ()  # The failures of policies that are no longer among them.
+
+    def without(self, failures: Sequence[RuleError]) -> "CompareFindings":
+        """As if the policies that failed had been switched off. Even their finished runs go."""
+        failed = {failure.policy.entry for failure in failures}
+        document = self.source.document
+        for entry in failed:
+            document = editing.assign(document, ("policies", entry, "enabled"), False)
+        results = [result for result in self.results if result.job.policy.entry not in failed]
+        experiment = replace(self.experiment, policies=tuple(each.job.policy for each in results))
+        source = replace(self.source, document=document)
+        return CompareFindings(source, experiment, results, failures)
 
     @property
     def started(self) -> list[Result]:
@@ -56,7 +71,7 @@ class CompareFindings:
         return tables.differences_grid(self.comparison)
 
     def record(self) -> records.Record:
-        return records.run_record(self.experiment, self.results)
+        return records.run_record(self.experiment, self.results, self.left_out)
 
     def write_summary(self, path: Path) -> None:
         grids = self.summary_grid(), self.stopping_grid()
@@ -69,7 +84,7 @@ class CompareFindings:
         tables.write_csv(path, tables.curve_lines(self.started))
 
     def write_report(self, path: Path, options: Options | None = None) -> None:
-        report.write_report(path, self.source, self.results, options)
+        report.write_report(path, self.source, self.results, options, self.left_out)
 
 
 def compare_study(

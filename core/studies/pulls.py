@@ -21,22 +21,32 @@ from core.output.pulls import HEADER, PullLines
 from core.studies.study import Study
 
 
+def check_export(experiment: Experiment) -> None:
+    """Refuse one that is too large."""
+    if (rows := _most_rows(experiment)) > limits.PER_ROUND_ROWS:
+        raise InputError(
+            f"A row for every pull makes {rows:,} rows, and the limit is "
+            f"{limits.PER_ROUND_ROWS:,}. Use fewer runs, rounds or policies"
+        )
+    needs = (run_needs(job.world, job.policy, job.lanes) for job in _jobs(experiment))
+    check_memory(sum(needs, Counter()))  # All the policies are in play at once.
+
+
+def _jobs(experiment: Experiment) -> list[Job]:
+    return [Job(experiment.world, policy, experiment.runs) for policy in experiment.policies]
+
+
+def _most_rows(experiment: Experiment) -> int:
+    return experiment.runs * len(experiment.policies) * experiment.world.rounds
+
+
 class PullExport(Study[int]):
     """It plays the runs afresh, and finds the number of rows. Cancelling leaves the old file."""
 
     def __init__(self, experiment: Experiment, path: Path) -> None:
+        check_export(experiment)
         self._experiment, self._path = experiment, path
-        self._jobs = [Job(experiment.world, each, experiment.runs) for each in experiment.policies]
-        self._most_rows = experiment.runs * len(self._jobs) * experiment.world.rounds
-        if self._most_rows > limits.PER_ROUND_ROWS:
-            raise InputError(
-                f"A row for every pull makes {self._most_rows:,} rows, and the limit is "
-                f"{limits.PER_ROUND_ROWS:,}. Use fewer runs, rounds or policies"
-            )
-        # All the policies are in play at once.
-        check_memory(
-            sum((run_needs(job.world, job.policy, job.lanes) for job in self._jobs), Counter())
-        )
+        self._jobs, self._most_rows = _jobs(experiment), _most_rows(experiment)
         self._rows, self._complete = 0, False
         self._cancelled = np.zeros(1, np.int64)
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from core.basics.problems import InputError
 from core.cli.options import (
     File,
     Json,
@@ -20,6 +21,7 @@ from core.cli.options import (
 )
 
 if TYPE_CHECKING:
+    from core.studies.batch import BatchStudy
     from core.studies.compare import CompareFindings
 
 HELP_ORDER = 20
@@ -55,25 +57,26 @@ def command(
     from core.output.verdicts import world_notes
     from core.studies.batch import Execution
     from core.studies.compare import compare_study
-    from core.studies.pulls import PullExport
+    from core.studies.pulls import PullExport, check_export
 
     source = open_source(file, policy_files, runs=runs, rounds=rounds, seed=seed)
     experiment = source.experiment()
     if summary:
         table_format(summary)  # So that a wrong ending is refused before the runs.
     check_results([per_run, per_round, curves, summary, report], source.inputs())
-    pulls = PullExport(experiment, per_round) if per_round else None
-    execution = Execution(threads, scheduler, raise_failures=True)
+    if per_round:
+        check_export(experiment)
+    execution = Execution(threads, scheduler)
     warnings = world_notes(experiment.world)
     remark(warnings)
-    findings = perform(
+    findings = _of_those_that_finish(
         compare_study(source, experiment, execution, with_curves=bool(curves or report))
     )
     remark([note for note in findings.notes() if note not in warnings])
     if per_run:
         findings.write_runs(per_run)
-    if pulls:
-        perform(pulls, "Writing every pull")
+    if per_round:
+        perform(PullExport(findings.experiment, per_round), "Writing every pull")
     if curves:
         findings.write_curves(curves)
     if summary:
@@ -84,6 +87,19 @@ def command(
         say(to_json(findings.record()))
     else:
         _print_summary(findings)
+    if findings.left_out:
+        causes = "\n".join(map(str, findings.left_out))
+        raise InputError(f"{causes}\nThe results are those of the other policies.")
+
+
+def _of_those_that_finish(study: "BatchStudy[CompareFindings]") -> "CompareFindings":
+    from core.cli.terminal import finish
+
+    finish(study)
+    failures = list(study.errors_by_job.values())
+    if len(failures) == len(study.jobs):
+        raise failures[0]
+    return study.conclude(study.results()).without(failures)
 
 
 def _print_summary(findings: "CompareFindings") -> None:

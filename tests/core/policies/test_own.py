@@ -201,13 +201,15 @@ BAD_PICK = """    def score(self, arm):
 )
 def test_a_fault_is_shown_with_its_place(cli, write, body, message, compiled):
     assert f"mine: {message}" in cli(
-        "run", "five-slots", "--policy-file", write(body, compiled), fails=True
+        "run", "five-slots", "--policy-file", write(body, compiled), fails=True, quiet=False
     )
 
 
 def test_errors_name_their_lines(cli, write):
     def message(body, compiled=True):
-        return cli("run", "five-slots", "--policy-file", write(body, compiled), fails=True)
+        return cli(
+            "run", "five-slots", "--policy-file", write(body, compiled), fails=True, quiet=False
+        )
 
     start = "    def score(self, arm):\n        "
     assert "line 4, round 3: ZeroDivisionError" in message(

@@ -1,0 +1,58 @@
+"""A policy that fails while running does not take the others' results with it."""
+
+import json
+
+import pytest
+
+import main
+from core.experiment.files import Source, save
+from tests.helpers import document
+
+# It lasts for some runs, so it has results that must not be shown.
+FRAGILE = """class Fragile:
+    compiled = False
+    def score(self, arm):
+        return 1 // int(self.uniform(0) > 0.002)
+"""
+OUTPUTS = ("--per-run", "--per-round", "--curves", "--summary")
+
+
+@pytest.fixture
+def fragile(tmp_path):
+    (path := tmp_path / "fragile.py").write_text(FRAGILE)
+    return path
+
+
+def test_the_others_results_are_as_if_it_were_not_there(cli, capsys, tmp_path, fragile):
+    made = document([0.3, 0.6], ["ucb1", "thompson"], rounds=3, runs=500)
+    file = save(Source(made), tmp_path / "study.toml").path
+
+    def outputs(folder):
+        folder.mkdir()
+        return [word for option in OUTPUTS for word in (option, f"{folder}/{option}.csv")]
+
+    alone = json.loads(cli("run", file, "--json", *outputs(tmp_path / "alone")))
+    report = tmp_path / "report.html"
+    line = ["run", file, "--json", "--policy-file", fragile, "--report", report]
+    with pytest.raises(SystemExit, match="2"):
+        main.main([*map(str, line), *outputs(tmp_path / "beside")])
+    out, err = capsys.readouterr()
+
+    beside = json.loads(out)
+    [failure] = beside["failures"]
+    assert beside | {"failures": []} == alone
+    assert failure["name"] == "fragile"
+    assert "ZeroDivisionError" in failure["cause"]
+    assert err.startswith(f"Error: fragile: {failure['cause']}")
+    assert "fragile failed, and is left out" in report.read_text("utf-8")
+    for option in OUTPUTS:
+        name = f"{option}.csv"
+        assert (tmp_path / "beside" / name).read_text() == (tmp_path / "alone" / name).read_text()
+
+
+def test_with_no_other_policy_nothing_is_written(cli, tmp_path, fragile):
+    file = save(Source(document([0.3, 0.6], ["fragile"])), tmp_path / "study.toml").path
+    out = tmp_path / "runs.csv"
+    message = cli("run", file, "--policy-file", fragile, "--per-run", out, fails=True)
+    assert "ZeroDivisionError" in message
+    assert not out.exists()
