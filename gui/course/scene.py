@@ -1,7 +1,7 @@
 """The views that a lesson plays in. They have an experiment of their own, apart from the user's."""
 
 from collections.abc import Mapping
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QAction
@@ -17,7 +17,6 @@ from gui.live.player import Player
 from gui.live.view import LiveView
 from gui.stage.painting import spotlight
 from gui.stage.view import StageView
-from gui.widgets.lazy_page import LazyPage
 
 
 class LessonScene(QStackedWidget):
@@ -34,8 +33,6 @@ class LessonScene(QStackedWidget):
         self.game: GameView = GameView(player)
         self.addWidget(self.live)
         self.addWidget(self.game)
-        self._compare = LazyPage(self, self._make_compare)
-        self._sweep = LazyPage(self, self._make_sweep)
         self._remove_distractions()
         self.setting: Setting | None = None
         self.ready = False  # Whether all is in place, so that any further move is the learner's.
@@ -45,26 +42,25 @@ class LessonScene(QStackedWidget):
         self.game.played.connect(self.changed)
         self.live.inspector.matching.drawn.connect(self._count_draws)
 
-    @property
+    @cached_property
     def compare(self) -> CompareView:
-        return self._compare.get()
-
-    @property
-    def sweep(self) -> SweepView:
-        return self._sweep.get()
-
-    def _make_compare(self) -> CompareView:
         view = CompareView(self.model)
         view.shows_lower_bound = False  # No lesson explains it.
         view.further_totals.remove("reward_sd")  # A lesson explains this one.
         view.run_chosen.connect(self.run_chosen)
-        _do_without_controls(view)
+        self._add_study(view)
         return view
 
-    def _make_sweep(self) -> SweepView:
+    @cached_property
+    def sweep(self) -> SweepView:
         view = SweepView(self.model)
-        _do_without_controls(view)
+        self._add_study(view)
         return view
+
+    def _add_study(self, study: CompareView | SweepView) -> None:
+        study.controls.hide()
+        study.runner.changed.connect(partial(_run_unasked, study))
+        self.addWidget(study)
 
     def _view(self, name: str) -> QWidget:
         if name == "compare":
@@ -209,11 +205,6 @@ def _zone_of(stage: StageView, pointer: Pointer) -> QRect:
     layout = stage.arrangement(stage.scene)
     zone = ZONES[pointer.part](layout) if pointer.arm is None else spotlight(layout, pointer.arm)
     return zone.toRect()
-
-
-def _do_without_controls(study: CompareView | SweepView) -> None:
-    study.controls.hide()
-    study.runner.changed.connect(partial(_run_unasked, study))
 
 
 def _run_unasked(study: CompareView | SweepView) -> None:

@@ -1,6 +1,6 @@
 """The main window: it holds the parts, and joins them up."""
 
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QProgressBar,
     QSizePolicy,
     QStackedWidget,
-    QTabBar,
     QWidget,
 )
 
@@ -50,10 +49,8 @@ from gui.widgets.controls import (
     frame,
     offer,
     row,
-    styled,
     tool,
 )
-from gui.widgets.lazy_page import LazyPage, page_at
 from gui.widgets.splitter import Splitter
 from gui.widgets.zoomed import fix_width
 from gui.window import actions
@@ -61,6 +58,7 @@ from gui.window.keyboard import Keyboard
 from gui.window.learning import Learning
 from gui.window.suite_tab import SuiteTab
 from gui.window.text_zoom import TextZoom
+from gui.window.view_tabs import ViewTabs
 
 SIZE = QSize(1366, 768)
 HINT = "Press Space to play, or → for one round. New to bandits?"
@@ -91,16 +89,15 @@ class MainWindow(QMainWindow):
         self.setup: SetupPanel = SetupPanel(self.model, self.player)
         self.live: LiveView = LiveView(self.player, self.commands)
         self.suite: SuiteTab = SuiteTab(self)
-        self.views = styled(described(QTabBar(), "Views"), "views")
-        for title in ("Live", "Compare", "Sweep", "Plan", "Play yourself"):
-            self.views.addTab(title)
+        self.views = ViewTabs()
+        self.views.add("Live", lambda: self.live)
+        self.views.add("Compare", lambda: self.compare)
+        self.views.add("Sweep", lambda: self.sweep)
+        self.views.add("Plan", lambda: self.plan)
+        self.views.add("Play yourself", lambda: self.game)
         self.pages = QStackedWidget()
         self.pages.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.pages.addWidget(self.live)
-        self._compare = LazyPage(self.pages, self._make_compare)
-        self._sweep = LazyPage(self.pages, self._make_sweep)
-        self._plan = LazyPage(self.pages, partial(PlanView, self.model))
-        self._game = LazyPage(self.pages, partial(GameView, self.player))
         self.curtain = Curtain(self.model, STUDIES_WAIT, "card")
         self.pages.addWidget(self.curtain)
         questions = self.recovery.banner, self.policy_files.question
@@ -125,33 +122,33 @@ class MainWindow(QMainWindow):
         self.model.open(source)
         self.leave_field()
 
-    @property
+    @cached_property
     def compare(self) -> CompareView:
-        return self._compare.get()
-
-    @property
-    def sweep(self) -> SweepView:
-        return self._sweep.get()
-
-    @property
-    def plan(self) -> PlanView:
-        return self._plan.get()
-
-    @property
-    def game(self) -> GameView:
-        return self._game.get()
-
-    def _make_compare(self) -> CompareView:
         view = CompareView(self.model)
         view.run_chosen.connect(self._open_run)
         view.offer_suite(self.suite.show)
         restore_splitters(view)
+        self.pages.addWidget(view)
         return view
 
-    def _make_sweep(self) -> SweepView:
+    @cached_property
+    def sweep(self) -> SweepView:
         view = SweepView(self.model)
         PointMenu(view, self.commands["compare"].trigger)
         restore_splitters(view)
+        self.pages.addWidget(view)
+        return view
+
+    @cached_property
+    def plan(self) -> PlanView:
+        view = PlanView(self.model)
+        self.pages.addWidget(view)
+        return view
+
+    @cached_property
+    def game(self) -> GameView:
+        view = GameView(self.player)
+        self.pages.addWidget(view)
         return view
 
     @property
@@ -339,12 +336,9 @@ class MainWindow(QMainWindow):
         self.keyboard.rest_unless_tabbed_to(self.views)
 
     def _show_page(self) -> None:
-        index = self.views.currentIndex()
-        page = page_at(self.pages, index)
-        if self.model.truth_hidden and isinstance(page, StudyView):
-            self.pages.setCurrentWidget(self.curtain)
-        else:
-            self.pages.setCurrentIndex(index)
+        view = self.views.chosen_view()
+        gives_truth_away = self.model.truth_hidden and isinstance(view, StudyView)
+        self.pages.setCurrentWidget(self.curtain if gives_truth_away else view)
 
     def _guard_truth(self) -> None:
         self._show_page()

@@ -44,11 +44,11 @@ class SuiteTab(QObject):
         if not self.view:
             from gui.suite.view import SuiteView
 
-            self.view = SuiteView(window.model)
-            self.view.cell_chosen.connect(self._open_cell)
-            window.pages.insertWidget(window.views.count(), self.view)
-            window.views.addTab("Suite")
-        window.views.setCurrentIndex(window.pages.indexOf(self.view))
+            self.view = view = SuiteView(window.model)
+            view.cell_chosen.connect(self._open_cell)
+            window.pages.addWidget(view)
+            window.views.add("Suite", lambda: view)
+        window.views.setCurrentIndex(window.views.count() - 1)
 
     def close_cells(self) -> None:
         """Each asks about its own unsaved work, and stays open if told to."""
