@@ -3,41 +3,35 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QMainWindow, QToolTip, QWidget
+from PySide6.QtWidgets import QLineEdit, QToolTip, QWidget
 
 from core.course.lessons import Lesson
-from gui.background import Worker
 from gui.course.classroom import Classroom
-from gui.live.player import Player
-from gui.model import Model
-from gui.studies.runner import StudyRunner
-from gui.theme import drawing, theme
+from gui.theme import theme
 from gui.window.keyboard import Keyboard
+from gui.window.playing_window import PlayingWindow
 
 # The main window's commands that suit any window.
 BORROWED = ("larger", "smaller", "usual_size")
 
 
-class LessonWindow(QMainWindow):
-    closed = Signal()
-
+class LessonWindow(PlayingWindow):
     def __init__(self, course: Sequence[Lesson], main_commands: Mapping[str, QAction]) -> None:
         super().__init__()
-        self.setWindowIcon(drawing("banditscope"))
-        self.player = Player(self, Model(self))
         self.commands = {
             key: self._own_copy(main_commands[key], move) for key, move in self._moves().items()
         }
         self.classroom: Classroom = Classroom(
             course, self.player, {**main_commands, **self.commands}
         )
+        self.live = self.classroom.scene.live
         self.setCentralWidget(self.classroom)
         self.addActions(list(self.commands.values()))
         self.addActions([main_commands[key] for key in BORROWED])
         self.keyboard = Keyboard(self, self._resting_place)
-        self.addAction(self._own_copy(main_commands["full_screen"], self._toggle_full_screen))
+        self.addAction(self._own_copy(main_commands["full_screen"], self.toggle_full_screen))
         self.classroom.stepped.connect(self._follow_step)
         self.classroom.left.connect(self.close)
         self.player.rebuilt.connect(self._enable_playback)
@@ -64,11 +58,6 @@ class LessonWindow(QMainWindow):
         action.triggered.connect(lambda: move())
         return action
 
-    @property
-    def busy(self) -> bool:
-        working = any(worker.busy for worker in self.findChildren(Worker))
-        return working or self.player.active or self.classroom.scene.live.board.map.busy
-
     def _resting_place(self) -> QWidget:
         scene = self.classroom.scene
         return scene.game if scene.currentWidget() is scene.game else scene
@@ -83,9 +72,6 @@ class LessonWindow(QMainWindow):
         for action in self.commands.values():
             action.setEnabled(self.player.ready and scene.currentWidget() is scene.live)
 
-    def _toggle_full_screen(self) -> None:
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() != Qt.Key.Key_Escape:
             super().keyPressEvent(event)
@@ -97,9 +83,5 @@ class LessonWindow(QMainWindow):
             self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.player.pause()
-        for runner in self.findChildren(StudyRunner):
-            runner.abandon()
-        for worker in self.findChildren(Worker):
-            worker.drop()
+        self.stop_work()
         self.closed.emit()

@@ -3,11 +3,10 @@
 from functools import cached_property, partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QLayout,
-    QMainWindow,
     QMenu,
     QProgressBar,
     QSizePolicy,
@@ -18,16 +17,13 @@ from PySide6.QtWidgets import (
 from core.course.lessons import Lesson
 from core.experiment.editing import new_document
 from core.experiment.files import Source
-from gui.background import Worker
 from gui.compare.point_menu import PointMenu
 from gui.compare.sweep_view import SweepView
 from gui.compare.view import CompareView
 from gui.data.importer import Importer
 from gui.data.plan_view import PlanView
 from gui.live.game import GameView
-from gui.live.player import Player
 from gui.live.view import LiveView
-from gui.model import Model
 from gui.setup import settings
 from gui.setup.panel import SetupPanel
 from gui.shell import dialogs
@@ -37,9 +33,8 @@ from gui.shell.policy_files import PolicyFiles
 from gui.shell.preferences import forget_layout, preferences, restore_splitters
 from gui.shell.recovery import Recovery
 from gui.shell.table_watch import TableWatch
-from gui.studies.runner import StudyRunner
 from gui.studies.view import StudyView
-from gui.theme import CHOICES, drawing, theme
+from gui.theme import CHOICES, theme
 from gui.widgets.banner import Banner
 from gui.widgets.controls import (
     Elided,
@@ -56,6 +51,7 @@ from gui.widgets.zoomed import fix_width
 from gui.window import actions
 from gui.window.keyboard import Keyboard
 from gui.window.learning import Learning
+from gui.window.playing_window import PlayingWindow
 from gui.window.suite_tab import SuiteTab
 from gui.window.text_zoom import TextZoom
 from gui.window.view_tabs import ViewTabs
@@ -65,17 +61,12 @@ HINT = "Press Space to play, or → for one round. New to bandits?"
 STUDIES_WAIT = "Compare, Sweep, Suite and Plan would give it away. Use Live, or Play yourself."
 
 
-class MainWindow(QMainWindow):
-    closed = Signal()
-
+class MainWindow(PlayingWindow):
     def __init__(self, source: Source) -> None:
         super().__init__()
-        self.setWindowIcon(drawing("banditscope"))
         self.setAcceptDrops(True)
         if outline := self.layout():
             outline.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)  # See `event`.
-        self.model: Model = Model(self)
-        self.player: Player = Player(self, self.model)
         self.banner = Banner()
         self.hint = Banner()  # Its own, as it goes when the view changes, and other messages stay.
         self.no_room = Banner()  # It goes when the text zoom changes.
@@ -87,7 +78,7 @@ class MainWindow(QMainWindow):
         self.commands = actions.make_actions(self)
 
         self.setup: SetupPanel = SetupPanel(self.model, self.player)
-        self.live: LiveView = LiveView(self.player, self.commands)
+        self.live = LiveView(self.player, self.commands)
         self.suite: SuiteTab = SuiteTab(self)
         self.views = ViewTabs()
         self.views.add("Live", lambda: self.live)
@@ -200,12 +191,6 @@ class MainWindow(QMainWindow):
         self.importer.advised.connect(self._guard_truth)
         self.player.rebuilt.connect(self._enable_playback)
 
-    @property
-    def busy(self) -> bool:
-        """Whether anything is still on its way to the screen."""
-        working = any(worker.busy for worker in self.findChildren(Worker))
-        return working or self.player.active or self.live.board.map.busy
-
     def files_in_use(self) -> list[Path]:
         return [*self.model.source.inputs(), *self.policy_files.watch.paths, *self.suite.paths]
 
@@ -234,9 +219,6 @@ class MainWindow(QMainWindow):
         if self.isFullScreen() and self._resting_place().hasFocus():
             self.toggle_full_screen()
         self.leave_field()
-
-    def toggle_full_screen(self) -> None:
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def toggle_setup(self) -> None:
         self.setup_folded = not self.setup_folded
@@ -315,12 +297,8 @@ class MainWindow(QMainWindow):
             event.ignore()
             return
         self.learning.leave_lesson()
-        self.player.pause()
-        for runner in self.findChildren(StudyRunner):
-            runner.abandon()
         self.table_watch.stop()
-        for worker in self.findChildren(Worker):
-            worker.drop()
+        self.stop_work()
         self.recovery.close()
         self.model.history.blockSignals(True)
         self.suite.close_cells()
