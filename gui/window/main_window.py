@@ -8,8 +8,6 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QLayout,
     QMenu,
-    QProgressBar,
-    QSizePolicy,
     QStackedWidget,
     QWidget,
 )
@@ -37,23 +35,18 @@ from gui.studies.view import StudyView
 from gui.theme import CHOICES, theme
 from gui.widgets.banner import Banner
 from gui.widgets.controls import (
-    Elided,
-    action_button,
     column,
-    described,
     frame,
     offer,
-    row,
-    tool,
 )
 from gui.widgets.splitter import Splitter
-from gui.widgets.zoomed import fix_width
 from gui.window import actions
 from gui.window.keyboard import Keyboard
 from gui.window.learning import Learning
 from gui.window.playing_window import PlayingWindow
 from gui.window.suite_tab import SuiteTab
 from gui.window.text_zoom import TextZoom
+from gui.window.toolbar import add_toolbar
 from gui.window.view_tabs import ViewTabs
 
 SIZE = QSize(1366, 768)
@@ -104,7 +97,7 @@ class MainWindow(PlayingWindow):
         self.text_zoom: TextZoom = TextZoom(self)
         self.keyboard = Keyboard(self, self._resting_place)
         self.learning: Learning = Learning(self)
-        self._add_toolbar()
+        add_toolbar(self)
         self._connect()
         theme.dress(self)
         for splitter in self.findChildren(Splitter):  # Unstyled, their panes asked for more room.
@@ -146,32 +139,6 @@ class MainWindow(PlayingWindow):
     def _shows_game(self) -> bool:
         return isinstance(self.pages.currentWidget(), GameView)
 
-    def _add_toolbar(self) -> None:
-        bar = self.addToolBar("Toolbar")
-        bar.setMovable(False)
-        bar.toggleViewAction().setVisible(False)
-        buttons = [action_button(self.commands[c.key]) for c in actions.COMMANDS if c.toolbar]
-        examples = tool("examples", "Open an example", self.learning.show_gallery)
-        examples.setText("Examples")
-        examples.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        left = frame(row(*buttons, None, examples, spacing=2))
-        fix_width(left, 304)
-        self.compiling_bar = described(QProgressBar(textVisible=False), "Compiling")
-        self.compiling_bar.setFixedWidth(60)
-        words = Elided("muted")
-        words.show_text("Compiling, only this once")
-        words.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.compiling = frame(row(words, self.compiling_bar, grow=words))
-        self.compiling.hide()
-        layouts = ("fold_setup", "fold_why", "full_screen")
-        right = row(*(action_button(self.commands[key]) for key in layouts), spacing=2)
-        # Progress takes only spare room: a toolbar hides all of a widget that does not fit.
-        spare = frame(row(self.compiling))
-        spare.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        contents = frame(row(left, self.views, spare, right, spacing=14, grow=spare))
-        contents.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        bar.addWidget(contents)
-
     def _connect(self) -> None:
         self.views.currentChanged.connect(self._switch_view)
         self.importer.plan_wanted.connect(self.commands["plan"].trigger)
@@ -180,7 +147,6 @@ class MainWindow(PlayingWindow):
         self.text_zoom.changed.connect(self.no_room.hide)
         self.live.stage.noted.connect(self.banner.say)
         self.model.failed.connect(self.banner.warn)
-        self.model.compiling.connect(self._show_compiling)
         for signal in (
             self.model.edited,
             self.model.history.indexChanged,
@@ -349,11 +315,6 @@ class MainWindow(PlayingWindow):
     def _open_run(self, entry: int, run: int) -> None:
         self.views.setCurrentIndex(0)
         self.player.open_run(entry, run)
-
-    def _show_compiling(self, done: int, total: int) -> None:
-        self.compiling.setVisible(total > 0)
-        self.compiling_bar.setRange(0, total + 1)
-        self.compiling_bar.setValue(done + 1)
 
     def _show_document_state(self) -> None:
         history = self.model.history
