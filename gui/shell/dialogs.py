@@ -187,6 +187,11 @@ def tell(parent: QWidget | None, title: str, text: str, details: str = "") -> QD
     return present(parent, title, column(message, view), copy)
 
 
+def show_about(parent: QWidget) -> None:
+    about = "Banditscope: a simulator and time-travel debugger for multi-armed bandits."
+    tell(parent, "About Banditscope", about, versions())
+
+
 def versions() -> str:
     libraries = ("PySide6_Essentials", "pyqtgraph", "numpy", "scipy", "numba")
     lines = [f"Banditscope {VERSION}", f"Python {platform.python_version()}", f"Qt {qVersion()}"]

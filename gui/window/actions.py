@@ -10,6 +10,8 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from core.output.tables import Grid
+from gui.shell import dialogs
+from gui.shell.theme_menu import offer_themes
 from gui.theme import icon
 from gui.widgets.controls import refilled
 
@@ -122,12 +124,12 @@ MENUS = {
         Command("smaller", "S&maller Text", lambda w: w.text_zoom.reduce(), "Ctrl+-"),
         Command("usual_size", "Usual Te&xt Size", lambda w: w.text_zoom.reset(), "Ctrl+0"),
         Command("leave", "Leave the &Field", lambda w: w.escape(), "Esc", in_menu=False),
-        Command("theme", "&Theme", fills=lambda w, menu: w.offer_themes(menu), parted=True),
+        Command("theme", "&Theme", fills=lambda w, menu: offer_themes(menu), parted=True),
         Command("reset_layout", "&Reset Layout", lambda w: w.reset_layout()),
     ],
     "&Help": [
         Command("shortcuts", "Glossary and &Keys", lambda w: w.learning.show_help(), "F1"),
-        Command("about", "&About Banditscope", lambda w: w.show_about(), parted=True),
+        Command("about", "&About Banditscope", lambda w: dialogs.show_about(w), parted=True),
     ],
 }
 # fmt: on

@@ -1,6 +1,6 @@
 """The main window: it holds the parts, and joins them up."""
 
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt
@@ -24,7 +24,6 @@ from gui.live.game import GameView
 from gui.live.view import LiveView
 from gui.setup import settings
 from gui.setup.panel import SetupPanel
-from gui.shell import dialogs
 from gui.shell.files import Files
 from gui.shell.homework import Curtain, offer_homework
 from gui.shell.policy_files import PolicyFiles
@@ -32,12 +31,11 @@ from gui.shell.preferences import forget_layout, preferences, restore_splitters
 from gui.shell.recovery import Recovery
 from gui.shell.table_watch import TableWatch
 from gui.studies.view import StudyView
-from gui.theme import CHOICES, theme
+from gui.theme import theme
 from gui.widgets.banner import Banner
 from gui.widgets.controls import (
     column,
     frame,
-    offer,
 )
 from gui.widgets.splitter import Splitter
 from gui.window import actions
@@ -220,20 +218,6 @@ class MainWindow(PlayingWindow):
         self.resize(SIZE.boundedTo(self.screen().availableSize()))
         for splitter in self.findChildren(Splitter):
             splitter.reset()
-
-    def offer_themes(self, menu: QMenu) -> None:
-        def choose(choice: str) -> None:
-            preferences().setValue("theme", choice)
-            theme.apply(choice)
-
-        for choice in CHOICES:
-            action = offer(menu, choice.title(), partial(choose, choice))
-            action.setCheckable(True)
-            action.setChecked(choice == theme.choice)
-
-    def show_about(self) -> None:
-        about = "Banditscope: a simulator and time-travel debugger for multi-armed bandits."
-        dialogs.tell(self, "About Banditscope", about, dialogs.versions())
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:
