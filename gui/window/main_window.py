@@ -5,12 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import (
-    QLayout,
-    QMenu,
-    QStackedWidget,
-    QWidget,
-)
+from PySide6.QtWidgets import QLayout, QMenu, QStackedWidget, QWidget
 
 from core.course.lessons import Lesson
 from core.experiment.editing import new_document
@@ -33,10 +28,7 @@ from gui.shell.table_watch import TableWatch
 from gui.studies.view import StudyView
 from gui.theme import theme
 from gui.widgets.banner import Banner
-from gui.widgets.controls import (
-    column,
-    frame,
-)
+from gui.widgets.controls import column, frame
 from gui.widgets.splitter import Splitter
 from gui.window import actions
 from gui.window.keyboard import Keyboard
