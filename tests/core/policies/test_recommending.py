@@ -51,7 +51,7 @@ def test_a_file_can_recommend_and_sees_all_its_pulls(picks_best, compiled):
 def test_a_recommendation_must_be_an_arm(cli, tmp_path):
     (tmp_path / "timed.py").write_text(TIMED.format(compiled=False) + RECOMMEND.format(5))
     options = "--runs", 1, "--rounds", 10, "--policy-file", tmp_path / "timed.py"
-    assert "recommend gave 5" in cli("run", "five-slots", *options, fails=True)
+    assert "recommend gave 5" in cli("run", "five-slots", *options, fails=True, quiet=False)
 
 
 @pytest.mark.parametrize(
