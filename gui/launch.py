@@ -127,14 +127,15 @@ def take_screenshot(
     size: str,
     look: str,
 ) -> None:
-    from core.basics.storage import check_writable, write_atomically
+    from core.basics.storage import write_atomically
+    from core.output.replacing import check_results
 
     experiment = source.experiment()
     entry = experiment.policy(policy).entry if policy else experiment.policies[0].entry
     width, height = read_size(size)
     if round is not None and round > experiment.world.rounds:
         raise InputError(f"--round is {round:,}, but there are only {experiment.world.rounds:,}")
-    check_writable([out], source.inputs())
+    check_results([out], source.inputs())
     app = hidden_application(look)
     from PySide6.QtCore import Qt
 

@@ -84,7 +84,8 @@ def test_a_descriptor_is_no_real_file_even_with_a_file_behind_it(cli, tmp_path):
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
 def test_being_told_to_end_leaves_the_old_file_and_no_draft(tmp_path, name):
     save(Source(document(rounds=100_000, runs=100)), Path("a.toml"))
-    Path("pulls.csv").write_text("old")
+    old = "run,policy,round,arm,reward,regret\n"
+    Path("pulls.csv").write_text(old)
     number = getattr(signal, name)
     with subprocess.Popen(
         [sys.executable, MAIN, "run", "a.toml", "--per-round", "pulls.csv"],
@@ -96,7 +97,7 @@ def test_being_told_to_end_leaves_the_old_file_and_no_draft(tmp_path, name):
         run.send_signal(number)
     assert run.returncode == -number
     assert sorted(os.listdir()) == ["a.toml", "pulls.csv"]
-    assert Path("pulls.csv").read_text() == "old"
+    assert Path("pulls.csv").read_text() == old
 
 
 @linux_only

@@ -12,9 +12,13 @@ import pytest
 
 from core.basics.problems import InputError
 from core.basics.storage import check_writable
+from core.charts.compare import Options, Plot, all_charts
+from core.charts.numbers import numbers_of
 from core.experiment.files import Source, save
+from core.output.replacing import check_results
+from core.output.tables import write_csv
 from core.policies.own.file import TEMPLATE
-from tests.helpers import document, table_file
+from tests.helpers import document, experiment, results, table_file
 
 MAIN = Path(__file__).parents[1] / "main.py"
 NOBODY = 65534
@@ -57,6 +61,59 @@ def test_no_input_is_written_over(cli, tmp_path, monkeypatch, command, victim, a
     before = Path(victim).read_bytes()
     assert "already reads" in cli(*command.split(), alias(Path(victim)), fails=True)
     assert Path(victim).read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(f"run five-slots {option}" for option in ("--per-run", "--per-round", "--report")),
+        "sweep horizon --summary",
+        "suite --summary",
+        "plan --rates 3%,4% --report",
+        "figure five-slots plot.svg --numbers",
+        "screenshot five-slots",
+        "animate five-slots",
+    ],
+)
+def test_data_that_the_command_does_not_read_is_kept_too(cli, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    content = "round,policy,arm,reward\n1,live,A,1\n"
+    Path("log.csv").write_text(content)
+    assert "your own data" in cli(*command.split(), "log.csv", fails=True)
+    assert Path("log.csv").read_text() == content
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(f"run mine.toml --{name}" for name in ("per-run", "per-round", "curves", "summary")),
+        "run mine.toml --report",
+        "sweep mine.toml --vary ucb1.c=1,2 --summary",
+        "sweep mine.toml --vary rounds=5,9 --summary",
+        "suite mine.toml --summary",
+        "figure mine.toml plot.svg --plot sweep --numbers",
+    ],
+)
+def test_results_replace_earlier_results(cli, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    save(Source(document(rounds=9, runs=2, sweep={"vary": ["ucb1.c=1,2"]})), Path("mine.toml"))
+    (out := Path("out.csv")).touch()
+    cli(*command.split(), out, quiet=False)
+    first = out.read_bytes()
+    cli(*command.split(), out, "--runs", 3, quiet=False)
+    assert out.read_bytes() != first
+
+
+def test_the_numbers_of_every_plot_of_compare_count_as_results(tmp_path):
+    log = {"file": str(tmp_path / "log.csv"), "arm": "arm", "reward": "reward"}
+    Path(log["file"]).write_text("arm,reward\n" + "A,1\nB,0\nB,1\nA,0\n" * 50)
+    replayed = Source({"log": log, "policies": [{"kind": "ucb1"}], "runs": 2}).experiment()
+    stopping = experiment([0.1, 0.9], ["ucb1", "lucb"], runs=2)
+    charts = all_charts(results(replayed), Options()) | all_charts(results(stopping), Options())
+    assert set(charts) == set(Plot)
+    for chart in charts.values():
+        write_csv(tmp_path / "out.csv", numbers_of(chart))
+        check_results([tmp_path / "out.csv"], [])
 
 
 def test_two_outputs_cannot_share_a_file(cli, tmp_path):

@@ -7,7 +7,7 @@ import shutil
 import stat
 import sys
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -192,14 +192,6 @@ def check_writable(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> No
             raise InputError(f"Cannot write {path}: Banditscope already reads or writes that file")
         if not _is_stream(path):  # A stream can take one output after another.
             taken.add(_identity(path))
-
-
-def check_results(outputs: Sequence[Path | None], inputs: Iterable[Path]) -> None:
-    """Like `check_writable`. Results may replace results, but never an experiment or a policy."""
-    check_writable(outputs, inputs)
-    for path in filter(None, outputs):
-        if path.suffix.lower() in (".toml", ".py") and path.is_file():
-            raise InputError(f"Cannot write {path}: it seems to be an experiment or a policy file")
 
 
 def _redirected_input() -> set[tuple[int, int]]:

@@ -25,11 +25,11 @@ def command(
 ) -> None:
     """Save a stretch of run 1, as the stage shows it, as an animated GIF."""
     from core.basics.problems import InputError
-    from core.basics.storage import check_writable
     from core.cli.terminal import compiling_progress, progress
     from core.experiment.schema import hides_truth
     from core.live.film import shots
     from core.live.session import Session
+    from core.output.replacing import check_results
     from core.studies import loading
     from gui.launch import hidden_application, read_size
 
@@ -41,7 +41,7 @@ def command(
         raise InputError(f"{chosen.name} would give the hidden truth away. Choose another --policy")
     wanted = shots(first, last or experiment.world.rounds, experiment.world.rounds)
     width, height = read_size(size)
-    check_writable([out], source.inputs())
+    check_results([out], source.inputs())
     hidden_application(theme)
     from PySide6.QtCore import QSize
 

@@ -77,10 +77,10 @@ def _make(
     csv: Path | None,
     threads: int | None,
 ) -> None:
-    from core.basics.storage import check_writable
     from core.charts.framing import framed
     from core.charts.numbers import numbers_of
     from core.cli.plots import plot_of
+    from core.output.replacing import check_results
     from core.output.tables import write_csv
     from core.studies.batch import Execution
     from gui.launch import hidden_application
@@ -90,7 +90,7 @@ def _make(
 
     if export.format_of(out) == "png" and figure.size:
         export.pixels_of(figure.size, figure.dpi)  # So that too many are refused before the runs.
-    check_writable([out, csv], source.inputs())
+    check_results([out, csv], source.inputs())
     chart = framed(plot_of(source, plot, Execution(threads, raise_failures=True)), figure)
     export.save_figure(chart, figure, out)
     if csv:

@@ -39,11 +39,11 @@ def command(
     report: Report = None,
 ) -> None:
     """Compare an A/B test with bandits, for your traffic."""
-    from core.basics.storage import check_results
     from core.cli.terminal import perform, print_grid, say
     from core.experiment.files import Source
     from core.experiment.resolve import resolve
     from core.output.records import to_json
+    from core.output.replacing import check_results
     from core.plan.model import read_plan
     from core.studies.plan import PlanStudy
 

@@ -50,9 +50,9 @@ def command(
     report: Report = None,
 ) -> None:
     """Run an experiment many times, and compare its policies."""
-    from core.basics.storage import check_results
     from core.cli.terminal import perform, remark, say
     from core.output.records import to_json
+    from core.output.replacing import check_results
     from core.output.table_formats import table_format
     from core.output.verdicts import world_notes
     from core.studies.batch import Execution

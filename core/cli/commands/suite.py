@@ -40,10 +40,10 @@ def command(
     report: Report = None,
 ) -> None:
     """Run policies on a suite of problems, and rank them."""
-    from core.basics.storage import check_results
     from core.cli.terminal import perform, remark, say
     from core.experiment.suite_files import open_problems
     from core.output.records import to_json
+    from core.output.replacing import check_results
     from core.output.table_formats import table_format
     from core.studies.batch import Execution
     from core.studies.suite import Suite, SuiteStudy

@@ -46,9 +46,9 @@ def command(
     summary: Summary = None,
 ) -> None:
     """Run an experiment over a grid of settings."""
-    from core.basics.storage import check_writable
     from core.cli.terminal import perform, print_grid, remark, say
     from core.output.records import to_json
+    from core.output.replacing import check_results
     from core.output.table_formats import table_format, write_table
     from core.studies.batch import Execution
     from core.studies.sweep import Sweep, sweep_study
@@ -60,7 +60,7 @@ def command(
         raise InputError("Say what to vary, as in --vary rounds=100,1000,10000")
     if summary:
         table_format(summary)  # So that a wrong ending is refused before the runs.
-    check_writable([summary], source.inputs())
+    check_results([summary], source.inputs())
     sweep = Sweep.read(source, texts)
     if baseline is None:
         column = sweep.saved_baseline()
