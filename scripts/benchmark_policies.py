@@ -6,7 +6,8 @@ import time
 import numpy as np
 
 from core.batch.chunks import Job
-from core.engine.simulation import Simulation, kernels_for
+from core.engine.needed_kernels import kernels_for
+from core.engine.simulation import Simulation
 from core.experiment.files import Source
 from core.native import kernels
 from core.policies import POLICY_KINDS

@@ -1,4 +1,4 @@
-"""Names for the kinds of NumPy array that pass between layers."""
+"""Names for the kinds of NumPy array that pass between layers, and small helpers for them."""
 
 from __future__ import annotations
 
@@ -15,3 +15,10 @@ def ratio(top: Floats, bottom: Floats, otherwise: float = 0.0) -> Floats:
     result = np.full(np.broadcast(top, bottom).shape, otherwise)
     np.divide(top, bottom, out=result, where=bottom > 0)
     return result
+
+
+def aligned_zeros(rows: int, columns: int) -> Floats:
+    """NumPy aligns to 16 bytes, which would split each wide vector over two cache lines."""
+    spare = np.zeros(rows * columns + 7)
+    start = -spare.ctypes.data % 64 // 8
+    return spare[start : start + rows * columns].reshape(rows, columns)

@@ -6,8 +6,8 @@ from math import ceil
 from time import perf_counter
 
 from core.batch.chunks import Job
+from core.engine.failures import RuleError
 from core.engine.replay import simulation_of
-from core.engine.simulation import RuleError
 
 TRIAL_SECONDS = 0.003
 FEWEST_STRETCHES = 3

@@ -11,7 +11,8 @@ from core.basics.memory import check_memory
 from core.batch.chunks import QUANTILE_RUNS, Job, Outcome, Total, simulate
 from core.batch.results import Result
 from core.engine.books import CELL_BYTES
-from core.engine.simulation import RuleError, kernels_for
+from core.engine.failures import RuleError
+from core.engine.needed_kernels import kernels_for
 from core.engine.sizes import run_needs
 from core.native.kernels import Kernel, usable_cores
 

@@ -1,7 +1,7 @@
 """Some runs of one policy in one world, and the Python side of the loop that plays them."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -9,14 +9,15 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from core.basics.arrays import Floats, Rows
-from core.basics.problems import InputError
+from core.basics.arrays import Floats, Rows, aligned_zeros
 from core.engine.branch import Branch
+from core.engine.failures import RuleError, why_stopped
 from core.engine.interpreter import Interpreter
 from core.engine.loop import Loop, Task
+from core.engine.moments import Choosing, State
+from core.engine.needed_kernels import kernels_for
 from core.engine.records import LatePull, Pull, RoundRow, RuleAddresses, RunTotals
-from core.engine.replay_loop import ReplayLoop
-from core.engine.schedule import Schedule, most_parameters, parameter_slots
+from core.engine.schedule import Schedule, most_parameters
 from core.engine.sizes import books_rows, queue_rounds, rule_rows
 from core.maths.luck import run_keys
 from core.native import kernels
@@ -27,7 +28,6 @@ from core.policies.contender import Contender
 from core.policies.rule import Failure, StateError
 from core.policies.run import NO_ARM
 from core.world.arm import Change
-from core.world.log import LogWorld
 from core.world.world import World
 
 Rounds = Rows
@@ -38,42 +38,6 @@ NO_MARKS = np.empty(0, np.int64)
 NO_REGRETS = NO_SNAPSHOTS = np.empty((0, 0))
 
 
-class RuleError(InputError):
-    """A policy's run failed in that round; or, in round 0, before it could start."""
-
-    def __init__(self, policy: Contender, cause: str, round: int = 0) -> None:
-        super().__init__(policy, cause, round)
-        self.policy, self.cause, self.round = policy, cause, round
-
-    def __str__(self) -> str:
-        return f"{self.policy.name}: {self.cause}"
-
-
-@dataclass(frozen=True)
-class State:
-    """All that is needed to carry on. There is no generator to save."""
-
-    played: int
-    memory: Floats
-    late_pulls: Rows
-    objects: object  # Those of an uncompiled rule.
-
-    @property
-    def size(self) -> int:
-        """Roughly, in bytes. Python objects cannot be measured quickly, so they count as large."""
-        return self.memory.nbytes + self.late_pulls.nbytes + (2**19 if self.objects else 400)
-
-
-@dataclass(frozen=True)
-class Choosing:
-    """A policy as it chooses, with its terms [term, arm] and how the arms stand in that round."""
-
-    policy: Policy
-    terms: Floats
-    truth: Floats
-    parameters: Floats  # [arm, slot]
-
-
 @dataclass(frozen=True)
 class Watched:
     """Some rounds of a single run, with the rule's memory and terms as it chose in each."""
@@ -81,27 +45,6 @@ class Watched:
     log: Rounds
     memories: Floats  # [round, cell]
     terms: Floats  # [round, term, arm]
-
-
-def kernels_for(world: World, policies: Iterable[Contender]) -> list[type[kernels.Kernel]]:
-    arms = [arm for arm, _ in world.groups]
-    needed: list[type[kernels.Kernel]] = [
-        Loop,
-        *([ReplayLoop] if isinstance(world, LogWorld) else []),
-        *(policy.kind for policy in policies),
-        *(arm.kind for arm in arms),
-        *(draw.kind for arm in arms for draw in arm.draws),
-        *(formula.shape for arm in arms for formula in arm.formulas.values()),
-        *(feature.draw.kind for feature in world.features.all if feature.draw),
-    ]
-    return list(dict.fromkeys(needed))
-
-
-def _aligned_zeros(rows: int, columns: int) -> Floats:
-    """NumPy aligns to 16 bytes, which would split each wide vector over two cache lines."""
-    spare = np.zeros(rows * columns + 7)
-    start = -spare.ctypes.data % 64 // 8
-    return spare[start : start + rows * columns].reshape(rows, columns)
 
 
 class Simulation:
@@ -183,7 +126,7 @@ class Simulation:
     def _allocate(self, lanes: int) -> None:
         world, arms = self.world, len(self.world.arms)
         rule_start = books_rows(world)
-        self.memory = _aligned_zeros(rule_start + rule_rows(world, self.policy), lanes)
+        self.memory = aligned_zeros(rule_start + rule_rows(world, self.policy), lanes)
         self._queue = np.zeros((queue_rounds(world), lanes), LatePull.dtype)
         self.books = Loop(self._loop_given, self.memory, arms)
         self._rule_view = self.policy.kind(self._given, self.memory[rule_start:], arms)
@@ -346,7 +289,7 @@ class Simulation:
 
     def _stop_short(self) -> None:
         """The loop could not play the next round."""
-        raise self._impossible_arm() or self._undefined_score()
+        raise why_stopped(self.world, self.policy, self.books, self._terms, self._runs, self.played)
 
     def _enter(self, round: int) -> None:
         self._configure(round)
@@ -379,25 +322,3 @@ class Simulation:
         if failure:
             raise RuleError(self.policy, str(failure), failure.round)
         return played
-
-    def _impossible_arm(self) -> RuleError | None:
-        """The first arm to which a formula has given numbers that it cannot have."""
-        round = self.played + 1
-        for run, parameters in zip(self._runs, self.books.cells("parameters"), strict=True):
-            for arm, numbers in zip(self.world.arms, parameters, strict=True):
-                values = dict(zip(parameter_slots(arm.kind), numbers, strict=False))
-                if arm.formulas and (flaw := arm.flaw_in(values)):
-                    cause = f"run {run:,}, round {round:,}: arm {arm.name}: {flaw}"
-                    return RuleError(self.policy, cause, round)
-        return None
-
-    def _undefined_score(self) -> RuleError:
-        """The rule leaves each arm's terms as they were in the last run where it gave NaN."""
-        undefined = np.isnan(self.books.cells("scores"))
-        arm = int(undefined.any(axis=0).argmax())
-        run, round = self._runs[np.flatnonzero(undefined[:, arm])[-1]], self.played + 1
-        terms = zip(self.policy.kind.terms[1:], self._terms[1:, arm], strict=True)
-        culprits = [f"{term.name} = {value}" for term, value in terms if not np.isfinite(value)]
-        cause = f"the score of arm {self.world.names[arm]} is not a number"
-        because = f" ({', '.join(culprits)})" if culprits else ""
-        return RuleError(self.policy, f"run {run:,}, round {round:,}: {cause}{because}", round)

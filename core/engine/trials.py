@@ -6,8 +6,9 @@ from numpy.typing import NDArray
 from core.basics.arrays import Floats
 from core.engine.branch import Branch
 from core.engine.loop import Loop, Task
+from core.engine.moments import State
 from core.engine.records import DrawnFeature
-from core.engine.simulation import NO_CONTEXT, Simulation, State
+from core.engine.simulation import NO_CONTEXT, Simulation
 from core.engine.sizes import books_rows, rule_rows
 from core.maths.luck import run_keys
 from core.native.calls import MOST_LANES

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.basics.arrays import Floats
-from core.engine.simulation import RuleError, Simulation
+from core.engine.failures import RuleError
+from core.engine.simulation import Simulation
 from core.live.session import Session
 from core.policies.baselines import RoundRobin
 from core.policies.contender import Contender

@@ -5,7 +5,7 @@ from dataclasses import replace
 from time import perf_counter
 
 from core.engine.branch import Branch
-from core.engine.simulation import RuleError
+from core.engine.failures import RuleError
 from core.experiment.model import Experiment
 from core.live.breakpoints import Breakpoint, Stop
 from core.live.track import Track, check_room

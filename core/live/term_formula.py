@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.basics.problems import InputError, suggestion
-from core.engine.simulation import Choosing
+from core.engine.moments import Choosing
 from core.maths.formulas import Translator, checked_kl, links, parse
 from core.maths.parameters import Flag, Quantity, parameters_of
 from core.native.compiled import OWN, Field, declared, per_class

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from core.basics.arrays import Floats
+from core.engine.failures import RuleError
 from core.engine.replay import Replay, simulation_of
-from core.engine.simulation import RuleError, Simulation, Watched
+from core.engine.simulation import Simulation, Watched
 from core.engine.sizes import rule_rows
 from core.live.explanation import Decision
 from core.maths.posteriors import FAMILIES

@@ -14,9 +14,11 @@ import numpy as np
 from core.basics.arrays import Floats
 from core.basics.memory import check_memory
 from core.engine.branch import Branch
+from core.engine.failures import RuleError
+from core.engine.moments import Choosing, State
 from core.engine.records import RoundRow
 from core.engine.replay import Match, Replay, simulation_of
-from core.engine.simulation import NO_CONTEXT, Choosing, Rounds, RuleError, State
+from core.engine.simulation import NO_CONTEXT, Rounds
 from core.engine.sizes import run_needs
 from core.live.explanation import Explanation
 from core.policies.contender import Contender

@@ -13,7 +13,7 @@ from core.batch.replays import Replays
 from core.batch.results import Result, Summary, summarise
 from core.batch.stopping import Stops, can_stop, fewest_rounds
 from core.batch.verdicts import Difference, compare
-from core.engine.simulation import RuleError
+from core.engine.failures import RuleError
 from core.experiment.model import Experiment
 from core.output.verdicts import caveats, comparison_verdict
 

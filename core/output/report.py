@@ -13,7 +13,7 @@ from core.batch.results import Result
 from core.batch.verdicts import compare
 from core.charts.chart import Chart
 from core.charts.compare import Options, all_charts
-from core.engine.simulation import RuleError
+from core.engine.failures import RuleError
 from core.experiment.files import Source
 from core.experiment.policy_paths import respelt
 from core.output.stopping import STOPPING_COLUMNS

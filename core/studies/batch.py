@@ -10,7 +10,7 @@ from core.batch.chunks import Job
 from core.batch.pace import estimate_seconds
 from core.batch.results import Result
 from core.batch.runner import Batch
-from core.engine.simulation import RuleError
+from core.engine.failures import RuleError
 from core.native.kernels import Kernel
 from core.studies.loading import Compiling
 from core.studies.study import Expense, Findings, Study

@@ -10,7 +10,7 @@ from core.batch.chunks import Job
 from core.batch.results import Result
 from core.batch.verdicts import Comparison, compare
 from core.charts.compare import Options
-from core.engine.simulation import RuleError
+from core.engine.failures import RuleError
 from core.experiment import editing
 from core.experiment.files import Source
 from core.experiment.model import Experiment

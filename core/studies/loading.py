@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from core.engine.simulation import kernels_for
+from core.engine.needed_kernels import kernels_for
 from core.native import kernels
 from core.policies.contender import Contender
 from core.world.world import World

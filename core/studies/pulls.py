@@ -13,7 +13,7 @@ from core.basics.problems import InputError
 from core.basics.storage import atomic_file
 from core.batch.chunks import Job
 from core.batch.pulls import pull_pieces
-from core.engine.simulation import kernels_for
+from core.engine.needed_kernels import kernels_for
 from core.engine.sizes import run_needs
 from core.experiment.model import Experiment
 from core.native.kernels import Kernel

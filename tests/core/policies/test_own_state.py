@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from core.basics.problems import InputError
+from core.engine.failures import RuleError
 from core.engine.loop import Loop
-from core.engine.simulation import RuleError, Simulation
+from core.engine.simulation import Simulation
 from core.live.session import Session
 from core.output import explanations
 from core.policies.own import file
