@@ -7,6 +7,7 @@ import numpy as np
 
 from core.batch.chunks import Job
 from core.engine.needed_kernels import kernels_for
+from core.engine.recording import AtMarks
 from core.engine.simulation import Simulation
 from core.experiment.files import Source
 from core.native import kernels
@@ -29,7 +30,7 @@ def batch_speed(kind: str) -> float:
     began = time.perf_counter()
     while time.perf_counter() < began + 0.5:
         simulation.restart(runs)
-        simulation.play(made.world.rounds, marks)
+        simulation.play(made.world.rounds, AtMarks(marks))
         pulls += len(runs) * made.world.rounds
     return pulls / (time.perf_counter() - began) / 1e6
 

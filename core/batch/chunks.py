@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.basics.arrays import Floats, Rows
+from core.engine.recording import AtMarks
 from core.engine.replay import Replay, simulation_of
-from core.engine.simulation import NO_REGRETS, Flag
+from core.engine.simulation import Flag
 from core.engine.sizes import run_needs
 from core.native.calls import MOST_LANES
 from core.policies.contender import Contender
@@ -162,17 +163,16 @@ def simulate(job: Job, runs: range, cancelled: Flag) -> Outcome | None:
         block = runs[start : start + lanes]
         if start:
             simulation.restart(block)
-        regrets = NO_REGRETS
-        if job.with_curves and block.start <= QUANTILE_RUNS:
-            regrets = np.zeros((len(marks), len(block)))
-            regret_curves.append(regrets)
+        keeps_curves = job.with_curves and block.start <= QUANTILE_RUNS
+        at_marks = AtMarks(marks, len(block) if keeps_curves else 0)
+        if keeps_curves:
+            regret_curves.append(at_marks.regrets)
         cells = simulation.books.cells
-        early = simulation.play(outdated, marks, regrets)
+        simulation.play(outdated, at_marks)
         outdated_pulls = cells("pulls").copy()
-        late = simulation.play(job.world.rounds, marks, regrets)
+        simulation.play(job.world.rounds, at_marks)
         if cancelled[0]:
             return None
-        at_marks = np.where(marks <= outdated, early, late) if outdated else late
         named = simulation.recommendations(outdated_pulls)
         recommended = cells("true_means")[np.arange(len(block)), named]
         columns = slice(start, start + lanes)
@@ -183,7 +183,7 @@ def simulate(job: Job, runs: range, cancelled: Flag) -> Outcome | None:
             totals[Total.STOP_ROUND, columns] = simulation.rule.stop_rounds()
         pulls += cells("pulls").sum(axis=0)
         worst_regret += cells("worst_regret").sum()
-        curves += Moments.of(len(block), at_marks)
+        curves += Moments.of(len(block), at_marks.totals)
         if isinstance(simulation, Replay):
             _take_rates(simulation, block, job, totals[:, start])
     if cancelled[0]:

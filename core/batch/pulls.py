@@ -6,6 +6,7 @@ import numpy as np
 
 from core.basics.arrays import Rows
 from core.batch.chunks import Job
+from core.engine.recording import Keep
 from core.engine.records import Pull
 from core.engine.replay import simulation_of
 from core.engine.simulation import Flag, Simulation
@@ -39,7 +40,7 @@ def _pieces_of_block(simulations: Sequence[Simulation], block: range) -> Iterato
         simulation.restart(block)
         for played in range(0, rounds, PIECE_ROWS):
             until = min(rounds, played + PIECE_ROWS)
-            pulls = simulation.play_pulls(until)
+            pulls = simulation.record(until, Keep.PULLS).pulls
             rows = np.empty(pulls.shape, ROW)
             rows["run"], rows["job"] = np.array(block)[:, None], job
             rows["round"] = np.arange(played, simulation.played) + 1

@@ -41,7 +41,7 @@ from core.charts.samples import (
     replay_deadline,
 )
 from core.charts.zoom import refitted
-from core.engine.simulation import Rounds
+from core.engine.recording import Rounds
 from core.live.session import Session
 from core.live.track import Track
 from core.world.labelled import LabelledWorld

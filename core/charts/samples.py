@@ -13,8 +13,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from core.basics.arrays import Floats
+from core.engine.recording import Rounds
 from core.engine.records import RoundRow
-from core.engine.simulation import Rounds
 from core.live.track import Track
 
 REPLAY_SECONDS = 0.01  # For each chart that is made.

@@ -49,8 +49,7 @@ class Loop(Scene):
     marks = Array(np.int64)  # The rounds at which to take `totals`.
     totals = Records(RunTotals)
     marked_regrets = Array()  # [mark, lane], or empty if they are not wanted.
-    kept_pulls = Records(Pull)  # [round, lane] from `first_kept` on, or empty likewise.
-    first_kept = WholeSetting()
+    kept_pulls = Records(Pull)  # [round, lane], or empty likewise.
     snapshots = Array()  # [round, cell] of a single run as it chose, or empty likewise.
     rule_cells = Array()  # A snapshot holds these, and then the terms.
     terms = Array()
@@ -99,7 +98,7 @@ class Loop(Scene):
                 now.take_snapshot(round - played - 1)
             now.pull()
             if len(self.kept_pulls):
-                now.keep_pulls()
+                now.keep_pulls(round - played - 1)
             if len(self.log):
                 now.log_pull(self.log[round - played - 1])
             if len(self.queue):
@@ -294,8 +293,8 @@ class Loop(Scene):
         for cell in range(len(self.terms)):
             self.snapshots[start + cells + cell] = self.terms[cell]
 
-    def keep_pulls(self) -> None:
-        start = (self.round - self.first_kept) * self.lanes
+    def keep_pulls(self, row: int) -> None:
+        start = row * self.lanes
         for index in range(self.lanes):
             run, pull = lane(self, index, False), self.kept_pulls[start + index]
             pull.arm, pull.reward, pull.regret = run.arm, run.reward, run.regret

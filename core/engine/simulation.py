@@ -3,20 +3,20 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.basics.arrays import Floats, Rows, aligned_zeros
+from core.basics.arrays import Floats, aligned_zeros
 from core.engine.branch import Branch
 from core.engine.failures import RuleError, why_stopped
 from core.engine.interpreter import Interpreter
 from core.engine.loop import Loop, Task
 from core.engine.moments import Choosing, State
 from core.engine.needed_kernels import kernels_for
-from core.engine.records import LatePull, Pull, RoundRow, RuleAddresses, RunTotals
+from core.engine.recording import Keep, Outputs, Recorder, Recording
+from core.engine.records import LatePull, RuleAddresses
 from core.engine.schedule import Schedule, most_parameters
 from core.engine.sizes import books_rows, queue_rounds, rule_rows
 from core.maths.luck import run_keys
@@ -30,21 +30,10 @@ from core.policies.run import NO_ARM
 from core.world.arm import Change
 from core.world.world import World
 
-Rounds = Rows
 Flag = NDArray[np.int64]
 
 NO_CONTEXT = np.empty(0)
-NO_MARKS = np.empty(0, np.int64)
-NO_REGRETS = NO_SNAPSHOTS = np.empty((0, 0))
-
-
-@dataclass(frozen=True)
-class Watched:
-    """Some rounds of a single run, with the rule's memory and terms as it chose in each."""
-
-    log: Rounds
-    memories: Floats  # [round, cell]
-    terms: Floats  # [round, term, arm]
+NO_RECORDER = Recorder()
 
 
 class Simulation:
@@ -135,6 +124,7 @@ class Simulation:
         memory = self._rule_view.memory.ctypes.data
         rule = RuleAddresses(self._code, self._rule.numbers_at, self._rule.arrays_at, memory)
         self._settings.update({"queue": self._queue, "rule": pack(RuleAddresses, [rule])})
+        self._settings.update({"rule_cells": self._rule_view.memory, "terms": self._terms})
 
     def _wipe(self) -> None:
         self.memory[:], self._queue[:] = 0, 0
@@ -169,47 +159,23 @@ class Simulation:
         self._settings.update({"cancelled": flag})
 
     def play(
-        self, until: int, marks: NDArray[np.int64] = NO_MARKS, regrets: Floats = NO_REGRETS
-    ) -> Rows:
-        """Play on. Gives the `RunTotals` at each of `marks`, and fills in `regrets` [mark, run]."""
-        totals = np.zeros(len(marks), RunTotals.dtype)
-        while self.played < min(until, self.end) and not self._cancelled[0]:
-            ahead = np.searchsorted(marks, self.played + 1)
-            self._play_segment(
-                until, marks=marks[ahead:], totals=totals[ahead:], marked_regrets=regrets[ahead:]
-            )
-        return totals
-
-    def play_pulls(self, until: int) -> Rows:
-        """Play on, and give each `Pull` made: [run, round]."""
-        start = self.played
-        pulls = np.empty((until - start, len(self._runs)), Pull.dtype)
-        self._settings.update({"kept_pulls": pulls, "first_kept": start + 1})
+        self, until: int, recorder: Recorder = NO_RECORDER, forced_arm: int | None = None
+    ) -> None:
+        outputs: Outputs = {}
         try:
-            self.play(until)
-        finally:
-            self._settings.update({"kept_pulls": np.empty(0, Pull.dtype)})
-        return pulls[: self.played - start].T
+            while self.played < min(until, self.end) and not self._cancelled[0]:
+                outputs = recorder.room_after(self.played)
+                self._settings.update(outputs)
+                self._play_segment(until, forced_arm)
+        finally:  # The loop writes to any output that is not empty.
+            self._settings.update({name: rows[:0] for name, rows in outputs.items()})
 
-    def play_rounds(self, until: int, forced_arm: int | None = None) -> Rounds:
-        """Play a single run on, and give a `RoundRow` for each round."""
-        start = self.played
-        log = np.empty(until - start, RoundRow.dtype)
-        while self.played < min(until, self.end):
-            self._play_segment(until, forced_arm, log=log[self.played - start :])
-        return log[: self.played - start]
-
-    def play_watched(self, until: int) -> Watched:
-        """Like `play_rounds`, and keep the policy as it chose in each round."""
-        start, cells = self.played, self._rule_view.memory.size
-        log = np.empty(until - start, RoundRow.dtype)
-        snapshots = np.empty((until - start, cells + self._terms.size))
-        self._settings.update({"rule_cells": self._rule_view.memory, "terms": self._terms})
-        while self.played < min(until, self.end):
-            done = self.played - start
-            self._play_segment(until, log=log[done:], snapshots=snapshots[done:])
-        memories, terms = np.hsplit(snapshots[: self.played - start], [cells])
-        return Watched(log[: len(terms)], memories, terms.reshape(-1, *self._terms.shape))
+    def record(self, until: int, keep: Keep = Keep.LOG, forced_arm: int | None = None) -> Recording:
+        """Play on, and give every round that was played."""
+        recording = Recording(keep, self.played, until, self._rule_view.memory, self._terms)
+        self.play(until, recording, forced_arm)
+        recording.end_at(self.played)
+        return recording
 
     def copy_of_policy(self) -> Policy:
         memory = self._rule_view.memory.copy()
@@ -265,7 +231,7 @@ class Simulation:
         pulls += outdated_pulls
         return self.books.cells("recommended").copy()
 
-    def _play_segment(self, until: int, forced_arm: int | None = None, **outputs: Any) -> None:
+    def _play_segment(self, until: int, forced_arm: int | None) -> None:
         """Play until the arms change or the branch begins, if that is sooner."""
         round, branch, forced_reward = self.played + 1, self.branch, None
         self._enter(round)
@@ -275,14 +241,12 @@ class Simulation:
             until = min(until, branch.round - 1)
         elif branch and round == branch.round:
             until, forced_arm, forced_reward = round, branch.arm, branch.reward
-        settings = {
-            "forced_arm": NO_ARM if forced_arm is None else forced_arm,
-            "forced_reward": math.nan if forced_reward is None else forced_reward,
-            "log": np.empty(0, RoundRow.dtype),
-            "marks": NO_MARKS,
-            "snapshots": NO_SNAPSHOTS,
-        }
-        self._settings.update(settings | outputs)
+        self._settings.update(
+            {
+                "forced_arm": NO_ARM if forced_arm is None else forced_arm,
+                "forced_reward": math.nan if forced_reward is None else forced_reward,
+            }
+        )
         self.played = self._perform(Task.PLAY, until)
         if self.played < until and not self._cancelled[0]:
             self._stop_short()

@@ -6,7 +6,7 @@ from enum import Enum
 import numpy as np
 from numpy.typing import NDArray
 
-from core.engine.simulation import Rounds
+from core.engine.recording import Rounds
 from core.live.estimates import estimate_row, goes_by_means, overtaking, passes_by_its_best
 from core.live.stopping import stop_round
 from core.live.term_formula import TermFormula

@@ -75,7 +75,7 @@ class Game:
     def pull(self, arm: int) -> None:
         state = self._simulation.save()
         try:
-            [row] = self._simulation.play_rounds(self.round + 1, arm)
+            [row] = self._simulation.record(self.round + 1, forced_arm=arm).log
         except RuleError as error:
             self._simulation.restore(state)
             self.failure = error.cause

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from core.basics.arrays import Floats
 from core.engine.failures import RuleError
+from core.engine.recording import Keep, Recording
 from core.engine.replay import Replay, simulation_of
-from core.engine.simulation import Simulation, Watched
+from core.engine.simulation import Simulation
 from core.engine.sizes import rule_rows
 from core.live.explanation import Decision
 from core.maths.posteriors import FAMILIES
@@ -64,14 +65,14 @@ def _piece_length(world: World, policy: Contender) -> int:
     return max(1, min(MOST_ROUNDS, by_memory, PIECE_BELIEFS // len(world.arms)))
 
 
-def _play_piece(simulation: Simulation, until: int) -> tuple[Watched, RuleError | None]:
+def _play_piece(simulation: Simulation, until: int) -> tuple[Recording, RuleError | None]:
     """Where the rule fails on the way, the piece ends with the round before."""
     state = simulation.save()
     try:
-        return simulation.play_watched(until), None
+        return simulation.record(until, Keep.CHOICES), None
     except RuleError as failure:
         simulation.restore(state)
-        return simulation.play_watched(max(failure.round - 1, state.played)), failure
+        return simulation.record(max(failure.round - 1, state.played), Keep.CHOICES), failure
 
 
 def _p_best(policy: Contender, terms: Floats) -> Sequence[Floats | None]:

@@ -16,9 +16,10 @@ from core.basics.memory import check_memory
 from core.engine.branch import Branch
 from core.engine.failures import RuleError
 from core.engine.moments import Choosing, State
+from core.engine.recording import Rounds
 from core.engine.records import RoundRow
 from core.engine.replay import Match, Replay, simulation_of
-from core.engine.simulation import NO_CONTEXT, Rounds
+from core.engine.simulation import NO_CONTEXT
 from core.engine.sizes import run_needs
 from core.live.explanation import Explanation
 from core.policies.contender import Contender
@@ -207,7 +208,7 @@ class Track:
             next_sample = (self.reached // self._truth_stride + 1) * self._truth_stride
             stop = min(stop, next_sample)
         began = perf_counter()
-        log = simulation.play_rounds(stop)
+        log = simulation.record(stop).log
         seconds = perf_counter() - began
         if simulation.played < stop:  # The log ran out.
             self.end = stop = until = simulation.played

@@ -50,7 +50,7 @@ def test_a_step_at_a_time_equals_the_batch(policy):
     [batch] = results(made)
     for run in (1, 33, 70):
         stepped = Simulation(made.world, made.policies[0], range(run, run + 1))
-        rows = [stepped.play_rounds(round)[0] for round in range(1, 301)]
+        rows = [stepped.record(round).log[0] for round in range(1, 301)]
         assert (rows[-1]["earned"], rows[-1]["regret"]) == tuple(batch.totals[:2, run - 1])
 
 

@@ -31,7 +31,7 @@ def arrive(session, goal, breakpoints=(), seconds=1.0):
 
 def straight(made, policy, until, branch=None):
     simulation = Simulation(made.world, policy, range(1, 2), branch)
-    return simulation.play_rounds(until), simulation
+    return simulation.record(until).log, simulation
 
 
 @given(st.lists(st.integers(0, 20_000) | st.sampled_from(["reset", "back", "step"]), max_size=12))

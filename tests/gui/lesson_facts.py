@@ -28,7 +28,7 @@ from tests.gui.lesson_visitors import (
 
 def play(experiment, policy, run):
     simulation = Simulation(experiment.world, experiment.policy(policy), range(run, run + 1))
-    return simulation.play_rounds(experiment.world.rounds)
+    return simulation.record(experiment.world.rounds).log
 
 
 def true_means(world):
