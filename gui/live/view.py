@@ -20,6 +20,7 @@ from gui.live.player import FRAME_MILLISECONDS, Player
 from gui.live.stage import StageCard
 from gui.live.transport import Transport
 from gui.plots.card import ChartCard, share_time
+from gui.shell.preferences import preferences
 from gui.theme import theme
 from gui.widgets.banner import Banner
 from gui.widgets.controls import Select, column, frame, label, row
@@ -27,6 +28,7 @@ from gui.widgets.legend import Legend
 from gui.widgets.splitter import Splitter
 
 HINT = "Press Play"  # Short enough for the smallest plot. Its caption says what will come.
+WHY_WANTED = "why"  # Its key in the preferences.
 FEW_TRACKS = 10
 # Sizes, in lines of text. A narrower view shows the plots or the inspector, and a lower one
 # goes without the strip of choices.
@@ -46,6 +48,7 @@ class LiveView(QFrame):
         self.stage = StageCard(player)
         self.inspector = Inspector(player, actions)
         self.inspector_folded = False
+        self._inspector_for_plots = False  # A narrow view has room for only one of them.
         self.legend = Legend(lines=2, ink="text")
         self._parts_are_fixed = False
         self._make_plots()
@@ -70,7 +73,7 @@ class LiveView(QFrame):
         self.inspector.matching.drawn.connect(self.stage.show_redraws)
         self.board.map.picked.connect(self._try_visitor)
         self.inspector.what_if.visitor.changed.connect(self.board.map.show_changes)
-        self.transport.why.clicked.connect(self.refresh)
+        self.transport.why.clicked.connect(self.toggle_inspector)
         self._sides.splitterMoved.connect(self.refresh)
         player.moved.connect(self.refresh)
         theme.changed.connect(self.refresh)
@@ -113,11 +116,22 @@ class LiveView(QFrame):
         return self.width() < ROOMY_WIDTH * self.fontMetrics().height()
 
     def toggle_inspector(self) -> None:
-        """In a narrow view it takes the place of the plots, as with the Why box."""
         if self._narrow:
-            self.transport.why.toggle()
+            self._inspector_for_plots = not self._inspector_for_plots
         else:
             self.inspector_folded = not self.inspector_folded
+            preferences().setValue(WHY_WANTED, not self.inspector_folded)
+        self.refresh()
+
+    def fold_inspector_unless_wanted(self) -> None:
+        """A launch goes without it, unless the user last chose to see it."""
+        self.inspector_folded = not preferences().value(WHY_WANTED, False, bool)
+        self.refresh()
+
+    def show_panel(self, panel: QWidget) -> None:
+        """Bring that panel of the inspector into sight, whatever has to make way."""
+        self.inspector_folded, self._inspector_for_plots = False, True
+        self.inspector.tabs.setCurrentWidget(panel)
         self.refresh()
 
     def copy_why(self) -> None:
@@ -126,10 +140,7 @@ class LiveView(QFrame):
         if not (session and track):
             return
         self.player.pause()
-        self.transport.why.setChecked(True)
-        self.inspector_folded = False
-        self.inspector.tabs.setCurrentWidget(self.inspector.why)
-        self.refresh()
+        self.show_panel(self.inspector.why)
         picture = self.inspector.why.picture(f"{track.name}, round {session.cursor:,}")
         QGuiApplication.clipboard().setImage(picture)
 
@@ -209,13 +220,13 @@ class LiveView(QFrame):
     def _show_parts(self, has_track: bool) -> None:
         em = self.fontMetrics().height()
         narrow, low = self._narrow, self.height() < ROOMY_HEIGHT * em
-        explaining = self.transport.why.isChecked() if narrow else not self.inspector_folded
+        explaining = self._inspector_for_plots if narrow else not self.inspector_folded
         plotting = not (narrow and explaining)
         holder = self._whole if narrow else self._centre
         if holder.indexOf(self.transport) < 0:
             holder.insertWidget(0, self.transport)
             self.transport.show()  # A change of parent hides it.
-        self.transport.why.setVisible(narrow)
+        self.transport.why.setChecked(explaining)
         self._rows.setVisible(has_track)
         self.inspector.setVisible(has_track and explaining)
         self.legend.setVisible(has_track and not explaining)
@@ -307,7 +318,9 @@ class LiveView(QFrame):
         self.board.weights.show_round(session, track)
 
     def _try_visitor(self, values: dict[str, float | str]) -> None:
+        self.inspector_folded = False
         self.inspector.tabs.setCurrentWidget(self.inspector.what_if)
+        self.refresh()
         self.inspector.what_if.visitor.change(values)
 
     def _show_inspector_at_speed(self, session: Session, track: Track) -> None:

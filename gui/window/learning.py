@@ -105,8 +105,9 @@ class Learning(QObject):
         window.compare.span.setCurrentIndex(0 if start.plot == "regret" else 1)
         if start.panel == "map":
             window.live.board.choose(window.live.board.map)
+        window.live.inspector_folded = False  # An example's notes count on it.
         if start.panel in ("why", *panels):  # A narrow view shows these only when asked.
-            window.live.transport.why.setChecked(True)
+            window.live.show_panel(inspector.tabs.currentWidget())
         self._go_to_round()
 
     def _go_to_round(self) -> None:

@@ -151,6 +151,7 @@ class MainWindow(PlayingWindow):
         return [*self.model.source.inputs(), *self.policy_files.watch.paths, *self.suite.paths]
 
     def welcome(self, lesson: Lesson | None = None) -> None:
+        self.live.fold_inspector_unless_wanted()
         is_first_launch = not self.recovery.offer() and not preferences().value("hinted")
         if lesson:
             self.learning.start(lesson)

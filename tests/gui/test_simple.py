@@ -4,6 +4,8 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel
 
+from core.course.gallery import exhibits
+from core.experiment.editing import new_document
 from core.live.breakpoints import Condition
 from gui.data.import_dialog import ImportDialog
 from gui.shell.dialogs import Answer
@@ -43,6 +45,37 @@ def test_new_gives_three_arms_and_one_policy_ready_to_play(user, window):
     assert (len(session.world.arms), len(session.tracks), session.cursor) == (3, 1, 1)
     parts = live.stage, live.reward, live.regret, live.pulls, live.inspector.why
     assert all(part.isVisible() for part in parts)
+
+
+def test_why_waits_until_it_is_asked_for_and_is_then_remembered(launch):
+    def start():
+        user = launch(new_document())
+        user.window.welcome()
+        return user, user.window.live
+
+    user, live = start()
+    user.press(Qt.Key.Key_Right)
+    assert all(part.isVisible() for part in (live.stage, live.reward, live.regret, live.pulls))
+    assert not live.inspector.isVisible()
+    user.tick("Why")
+    assert live.inspector.why.isVisible()
+    assert live.inspector.title.text() == "Round 1"
+
+    user, live = start()
+    assert live.inspector.isVisible()
+    user.do("fold_why")
+    assert not live.transport.why.isChecked()
+    user, live = start()
+    assert not live.inspector.isVisible()
+
+
+def test_an_example_opens_with_why(launch):
+    user = launch(new_document())
+    user.window.welcome()
+    user.window.learning.open_example(exhibits()[0])
+    user.settle()
+    user.do("live")
+    assert user.window.live.inspector.isVisible()
 
 
 def test_matching_and_breakpoints_are_offered_only_where_they_apply(user, window):
