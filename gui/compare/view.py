@@ -96,7 +96,7 @@ class CompareView(BatchView[CompareDisplay]):
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
-        self.shows_lower_bound = True
+        self._shows_lower_bound = False
         self.further_totals = list(FURTHER_TOTALS)
         self.band = Select("What the bands show", list(BANDS), self.present)
         self.span = Select("Reward and best-arm pulls", ["So far", "At each round"], self.present)
@@ -114,6 +114,7 @@ class CompareView(BatchView[CompareDisplay]):
         self.cards = {plot: ChartCard(plot.value) for plot in Plot}
         for plot in (Plot.FINAL_REGRET, Plot.RATE, Plot.STOPPING):
             self.cards[plot].view.picked.connect(self._open_picked)
+        self.cards[Plot.REGRET].menu_filled.connect(self._offer_lower_bound)
         model.opened.connect(share_time(self, *self.cards.values()).reset)
         plots, self.tables = self._arrange_plots(), self._make_tables()
         split = Splitter("compare", {plots: 1000, self.tables: 1}, stacked=True, steady=self.tables)
@@ -177,7 +178,7 @@ class CompareView(BatchView[CompareDisplay]):
     def composer(self, findings: CompareFindings) -> Callable[[], CompareDisplay]:
         band = BANDS[self.band.currentText()]
         each_round = self.span.currentIndex() == 1
-        options = Options(band, self.log_time.isChecked(), each_round, self.shows_lower_bound)
+        options = Options(band, self.log_time.isChecked(), each_round, self._shows_lower_bound)
         return partial(compose, findings, options, self.withheld_verdict())
 
     def show_display(self, display: CompareDisplay) -> None:
@@ -225,6 +226,18 @@ class CompareView(BatchView[CompareDisplay]):
         for title, write in ("Runs", findings.write_runs), ("Curves", findings.write_curves):
             save = partial(save_slowly, self, f"{name} {title}", "CSV file", "csv", write)
             offer(menu, f"{title} (CSV)…", save)
+
+    def _offer_lower_bound(self, menu: QMenu) -> None:
+        if not (self.display and self.display.findings.experiment.world.lower_bound()):
+            return
+        menu.addSeparator()
+        action = offer(menu, "Show the Lai–Robbins bound", self._toggle_lower_bound)
+        action.setCheckable(True)
+        action.setChecked(self._shows_lower_bound)
+
+    def _toggle_lower_bound(self) -> None:
+        self._shows_lower_bound = not self._shows_lower_bound
+        self.present()
 
     def _offer_runs(self, menu: QMenu) -> None:
         if self.stale or not self.display:

@@ -45,7 +45,6 @@ class LessonScene(QStackedWidget):
     @cached_property
     def compare(self) -> CompareView:
         view = CompareView(self.model)
-        view.shows_lower_bound = False  # No lesson explains it.
         view.further_totals.remove("reward_sd")  # A lesson explains this one.
         view.run_chosen.connect(self.run_chosen)
         self._add_study(view)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QLabel, QMainWindow, QMenu, QSizePolicy, QWidget
 
@@ -42,6 +42,8 @@ def share_time(parent: QObject, *cards: "ChartCard") -> Zoom:
 
 
 class ChartCard(QFrame):
+    menu_filled = Signal(QMenu)
+
     def __init__(self, name: str, *controls: QWidget, flat: bool = False) -> None:
         """A `flat` card is wide and low, so its title, caption and notes share one line."""
         super().__init__()
@@ -143,6 +145,7 @@ class ChartCard(QFrame):
         offer(menu, "Copy", self._copy)
         offer(menu, "Save as PDF, SVG or PNG…", partial(self._open_figure, shown, whole))
         offer(menu, "Save the numbers as CSV…", partial(self._save_numbers, whole))
+        self.menu_filled.emit(menu)
 
     def _copy(self) -> None:
         """The chart as it is now: more of it may have been drawn since the menu opened."""

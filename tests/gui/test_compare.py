@@ -31,10 +31,15 @@ def test_results_equal_the_command_lines(view):
     assert view.summary.contents.grid.rows[3][1] == result().reward.mean()
     assert view.verdict.sentence.text().startswith("thompson has the least regret")
     assert "allows for rare failures" in view.verdict.notes.text()
-    assert [key.name for key in view.cards[Plot.REGRET].chart.notes] == [
-        "Lai–Robbins, binds only as t → ∞",
-        "95% interval of the mean",
-    ]
+
+
+def test_the_lower_bound_waits_in_the_regret_plots_menu(user, view):
+    def notes():
+        return [key.name for key in view.cards[Plot.REGRET].chart.notes]
+
+    assert notes() == ["95% interval of the mean"]
+    user.choose("Copy or save the Regret plot", "Show the Lai–Robbins bound")
+    assert notes() == ["Lai–Robbins, binds only as t → ∞", "95% interval of the mean"]
 
 
 def test_an_edit_reruns_only_what_it_affects(user, view):
