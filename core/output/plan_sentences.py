@@ -6,6 +6,7 @@ from core.basics import limits
 from core.basics.formatting import counted, in_full, listed, percent
 from core.charts.plan import TITLES
 from core.maths.evidence import Strength
+from core.output.verdicts import TOO_FEW
 from core.plan.assess import Assessment
 from core.plan.designs import Design
 from core.plan.model import Plan
@@ -70,8 +71,7 @@ def _on_losses(plan: Plan, designs: Designs, ranking: Ranking) -> list[str]:
     if lead.strength is Strength.IDENTICAL:
         sentences = [f"{_level_with_leader(ranking)} lost the same in every run."]
     elif lead.strength is Strength.UNLESS_A_RARE_FAILURE:
-        doubt = "but a failure too rare to have shown could reverse that"
-        sentences = [f"{seen}, {doubt}.", _what_would_settle(plan, ranking)]
+        sentences = [f"{seen}, {TOO_FEW}.", _what_would_settle(plan, ranking)]
     else:
         sentences = [f"{seen}, which is too close to call.", _what_would_settle(plan, ranking)]
     if ranking.beats(even):

@@ -18,10 +18,11 @@ from core.world.world import World
 
 METHOD = (
     "Runs are paired on the same luck. All the intervals hold together 95% of the time, and leave "
-    "room for failures too rare to have shown."
+    "room for a rare, very bad run that has not come up yet."
 )
+TOO_FEW = "but that is too few runs to rule out a rare, very bad one"
 WIDER_INTERVAL = (
-    "This is a cautious interval, wider than the totals suggest: it allows for rare failures, and "
+    "This is a cautious interval, wider than the totals suggest: it allows for rare bad runs, and "
     "for all the pairs being compared."
 )
 BY_REWARD = (
@@ -172,10 +173,7 @@ def _what_is_known(comparison: Comparison, words: Words) -> str:
             f"told apart from {listed([each.worse for each in close], 4)}. "
             f"It had {words.better} {_record(close[0])}."
         )
-    return (
-        f"{leader} had {words.better} {measure} {_record(comparison.unsettled[0])}, but a failure "
-        "too rare to have shown could reverse the order."
-    )
+    return f"{leader} had {words.better} {measure} {_record(comparison.unsettled[0])}, {TOO_FEW}."
 
 
 def _record(difference: Difference) -> str:

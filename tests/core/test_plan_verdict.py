@@ -101,7 +101,7 @@ def test_a_short_lead_says_what_was_seen_and_the_runs_that_it_asks_for_settle_it
     # One day of even traffic loses 500 × 0.2, and a roll-out has two.
     seen = re.match(
         r"Thompson lost fewer conversions than a roll-out in 100 of 100 runs \((.*) against 200 on "
-        r"average\), but a failure too rare to have shown could reverse that\.",
+        r"average\), but that is too few runs to rule out a rare, very bad one\.",
         short.verdict,
     )
     assert float(seen[1]) == pytest.approx(100, abs=2)

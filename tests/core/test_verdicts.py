@@ -62,8 +62,8 @@ def test_a_lead_that_only_a_rare_failure_could_undo_is_told_as_it_was_seen():
     verdict = comparison_verdict(compare(results(experiment([1, 0], policies, runs=100))))
     # The unseen chance is about ln 40 / runs, and must be under 1 / 1,000: 3,690 runs.
     assert verdict.sentence == (
-        "risky had less regret in 100 of 100 runs against steady, but a failure too rare to have "
-        "shown could reverse the order. If the lead holds, 5,000 runs would settle it."
+        "risky had less regret in 100 of 100 runs against steady, but that is too few runs to rule "
+        "out a rare, very bad one. If the lead holds, 5,000 runs would settle it."
     )
     assert compare(results(experiment([1, 0], policies, runs=5000))).winner == "risky"
 
@@ -145,7 +145,7 @@ def test_the_horizon_example_shows_ucb1_overtaking(cli):
 def test_a_sweep_names_no_setting_in_a_tie_or_in_a_trap(sweep):
     assert sweep("ucb1.c=1,2", [0.5, 0.5])["verdict"].startswith("Too close to call")
     trapped = sweep("risky.pulls_each=4,12", [0.9, 0.1], [commits_after(4)], rounds=20_000, runs=20)
-    assert "a failure too rare to have shown" in trapped["verdict"]
+    assert "too few runs to rule out" in trapped["verdict"]
 
 
 def test_a_sweep_of_equal_policies_names_a_winner_anywhere_at_most_5_times_in_100(sweep):

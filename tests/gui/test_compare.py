@@ -30,7 +30,7 @@ def view(user):
 def test_results_equal_the_command_lines(view):
     assert view.summary.contents.grid.rows[3][1] == result().reward.mean()
     assert view.verdict.sentence.text().startswith("thompson has the least regret")
-    assert "allows for rare failures" in view.verdict.notes.text()
+    assert "allows for rare bad runs" in view.verdict.notes.text()
 
 
 def test_the_lower_bound_waits_in_the_regret_plots_menu(user, view):
