@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from core.basics.formatting import listed
 from core.basics.problems import Place, Problem
@@ -18,35 +17,12 @@ from core.experiment.resolve import Resolution, resolve
 from core.experiment.schema import REWARD_SOURCES, hides_truth, reward_source
 from core.studies import loading
 from gui.background import Background
+from gui.history import Edit, History
 
 # The sections whose problems may quote the truth.
 TELLING = {("features",), *((source.key,) for source in REWARD_SOURCES)}
 HIDDEN_PROBLEM = Problem((), "The hidden arms do not fit this set-up. Undo, or Reveal to see why")
 QUICK_TO_READ = 100_000  # Bytes of data, past which a file is read on a thread.
-
-
-class Edit(QUndoCommand):
-    """Edits of one gesture, such as a drag, merge into one."""
-
-    def __init__(self, model: "Model", text: str, document: Document, gesture: object) -> None:
-        super().__init__(text)
-        self.model, self.gesture = model, gesture
-        self.before, self.after = model.source, replace(model.source, document=document)
-
-    def id(self) -> int:
-        return -1 if self.gesture is None else 1
-
-    def mergeWith(self, other: QUndoCommand) -> bool:
-        if not (isinstance(other, Edit) and other.gesture is self.gesture):
-            return False
-        self.after = other.after
-        return True
-
-    def redo(self) -> None:
-        self.model.show(self.after)
-
-    def undo(self) -> None:
-        self.model.show(self.before)
 
 
 class Model(QObject):
@@ -72,8 +48,7 @@ class Model(QObject):
         self.resolution = Resolution(None, [])
         self.experiment: Experiment | None = None
         self.rule_failures: dict[int, str] = {}
-        self.history = QUndoStack(self)
-        self.history.setUndoLimit(500)
+        self.history = History(self)
         self.loader = Background(self)
         self.loader.waited.connect(self._report_progress)
         self.loader.failed.connect(self.failed)
@@ -141,7 +116,6 @@ class Model(QObject):
 
     def open(self, source: Source) -> None:
         self.history.clear()
-        self.history.setClean()  # Clearing an empty history leaves it marked as unsaved.
         self.source, self.experiment = source, None
         self._revealed = False
         self.opened.emit()
@@ -161,8 +135,17 @@ class Model(QObject):
         self.typed.emit()
 
     def edit(self, text: str, document: Document, gesture: object = None) -> None:
-        document = with_files_followed(self.document, document)
-        self.history.push(Edit(self, text, document, gesture))
+        after = replace(self.source, document=with_files_followed(self.document, document))
+        self.history.add(Edit(text, self.source, after, gesture))
+        self.show(after)
+
+    def undo(self) -> None:
+        if self.history.done:
+            self.show(self.history.step_back())
+
+    def redo(self) -> None:
+        if self.history.undone:
+            self.show(self.history.step_forward())
 
     def show(self, source: Source) -> None:
         if self.source.path and source.path != self.source.path:  # Saved elsewhere since.

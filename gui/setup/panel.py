@@ -140,8 +140,8 @@ class SetupPanel(QFrame):
         model.edited.connect(self.refresh)
         theme.changed.connect(self.refresh)  # The rows' widths follow the text zoom.
         model.settled.connect(self._show_pictures)
-        model.noted.connect(lambda text: self.notice.say(text, {"Undo": model.history.undo}))
-        model.history.indexChanged.connect(self.notice.hide)
+        model.noted.connect(lambda text: self.notice.say(text, {"Undo": model.undo}))
+        model.history.changed.connect(self.notice.hide)
         player.moved.connect(self._note_move)
 
     def show_for(self, uses: Uses) -> None:

@@ -65,7 +65,7 @@ class Files(QObject):
         self.banner.hide()
         self.model.open(source)
         if unsaved:
-            self.model.history.resetClean()
+            self.model.history.mark_unsaved()
         elif source.path and not source.is_example:
             remember_file(source.path)
         return True
@@ -73,13 +73,13 @@ class Files(QObject):
     def may_discard(self) -> bool:
         self.commit_typing()
         self.writer.finish()
-        if self.model.history.isClean():
+        if self.model.history.is_saved:
             return True
         answer = dialogs.ask_to_save(self.window, self.name)
         if answer == dialogs.Answer.Save:
             self.save()
             self.writer.finish()
-            return self.model.history.isClean()
+            return self.model.history.is_saved
         return answer == dialogs.Answer.Discard
 
     def commit_typing(self) -> None:
@@ -124,10 +124,10 @@ class Files(QObject):
         model = self.model
         if model.document is document:
             model.source = saved
-            model.history.setClean()
+            model.history.mark_saved()
         else:  # It was edited meanwhile, and that edit is not in the file.
             model.source = replace(files.moved(model.source, path), text=saved.text)
-            model.history.resetClean()
+            model.history.mark_unsaved()
         remember_file(path)
         model.edited.emit()
 

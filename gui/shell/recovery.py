@@ -50,7 +50,7 @@ class Recovery(QObject):
         self._offered: Copy | None = None
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MILLISECONDS)
         self._timer.timeout.connect(self.keep)
-        for signal in (model.edited, model.typed, model.history.cleanChanged):
+        for signal in (model.edited, model.typed, model.history.changed):
             signal.connect(self._schedule)
 
     @property
@@ -78,7 +78,7 @@ class Recovery(QObject):
 
     def _update_copy(self) -> None:
         model = self.model
-        if model.history.isClean() and not model.half_typed:
+        if model.history.is_saved and not model.half_typed:
             self._own.delete()
             return
         self.path.parent.mkdir(parents=True, exist_ok=True)

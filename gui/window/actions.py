@@ -61,8 +61,8 @@ MENUS = {
         Command("quit", "&Quit", lambda w: w.close(), "Ctrl+Q", parted=True),
     ],
     "&Edit": [
-        Command("undo", "&Undo", lambda w: w.model.history.undo(), "Ctrl+Z", "undo", toolbar=True),
-        Command("redo", "&Redo", lambda w: w.model.history.redo(), "Ctrl+Shift+Z; Ctrl+Y", "redo",
+        Command("undo", "&Undo", lambda w: w.model.undo(), "Ctrl+Z", "undo", toolbar=True),
+        Command("redo", "&Redo", lambda w: w.model.redo(), "Ctrl+Shift+Z; Ctrl+Y", "redo",
                 toolbar=True),
         Command("paste", "Pa&ste Data…", lambda w: w.importer.paste(), "Ctrl+V", parted=True),
         Command("add_arm", "Add &Arm", lambda w: w.setup.add_arm(), "Ctrl+Shift+A", parted=True),

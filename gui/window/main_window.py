@@ -137,12 +137,8 @@ class MainWindow(PlayingWindow):
         self.text_zoom.changed.connect(self.no_room.hide)
         self.live.stage.noted.connect(self.banner.say)
         self.model.failed.connect(self.banner.warn)
-        for signal in (
-            self.model.edited,
-            self.model.history.indexChanged,
-            self.model.history.cleanChanged,
-        ):
-            signal.connect(self._show_document_state)
+        self.model.edited.connect(self._show_document_state)
+        self.model.history.changed.connect(self._show_document_state)
         self.model.edited.connect(self._guard_truth)
         self.importer.advised.connect(self._guard_truth)
         self.player.rebuilt.connect(self._enable_playback)
@@ -243,7 +239,6 @@ class MainWindow(PlayingWindow):
         self.table_watch.stop()
         self.stop_work()
         self.recovery.close()
-        self.model.history.blockSignals(True)
         self.suite.close_cells()
         self.closed.emit()
 
@@ -296,11 +291,10 @@ class MainWindow(PlayingWindow):
     def _show_document_state(self) -> None:
         history = self.model.history
         self.setWindowTitle(f"{self.files.name.replace('[*]', '[*][*]')}[*] – Banditscope")
-        self.setWindowModified(not history.isClean())
-        self.commands["undo"].setEnabled(history.canUndo())
-        self.commands["undo"].setText(f"&Undo {history.undoText()}")
-        self.commands["redo"].setEnabled(history.canRedo())
-        self.commands["redo"].setText(f"&Redo {history.redoText()}")
+        self.setWindowModified(not history.is_saved)
+        for key, verb, edits in ("undo", "&Undo", history.done), ("redo", "&Redo", history.undone):
+            self.commands[key].setEnabled(bool(edits))
+            self.commands[key].setText(f"{verb} {edits[-1].text}" if edits else verb)
 
     def _enable_playback(self) -> None:
         for command in actions.PLAYBACK:

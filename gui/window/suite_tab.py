@@ -75,7 +75,8 @@ class SuiteTab(QObject):
         """One that shows an earlier cell, which the user has neither edited nor saved."""
         for other in self.cell_windows:
             model = other.model
-            if not (model.history.count() or model.half_typed or model.source.path):
+            was_edited = model.history.done or model.history.undone or model.half_typed
+            if not (was_edited or model.source.path):
                 return other
         return None
 

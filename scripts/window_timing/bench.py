@@ -123,7 +123,7 @@ class Bench:
         return self.window.commands[key].trigger
 
     def shut(self) -> None:
-        self.model.history.setClean()
+        self.model.history.mark_saved()
         self.window.close()
 
     def close(self) -> None:

@@ -94,7 +94,7 @@ def logs() -> None:
     stall(f"{name}: evaluate", dialog.evaluate_button.click)
     stall(f"{name}: replay", dialog.replay_button.click)
     stall(f"{name}: step", *[bench.command("step_100")] * 5)
-    bench.model.history.setClean()
+    bench.model.history.mark_saved()
     stall(f"{name}: open with features", partial(bench.window.files.open, "replay-3-arms.toml"))
     edit = partial(bench.model.assign, ("log", "features"), ["device", "x1"])
     stall(f"{name}: choose other features", edit)

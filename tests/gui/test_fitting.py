@@ -73,7 +73,7 @@ def test_sweep_opens_on_the_rounds_with_rates_in_its_table(launch):
     grid = user.window.sweep.table.contents.grid.only(["rounds", "regret_per_round"])
     # Every other pull loses a half.
     assert grid.rows == [[rounds, 0.25] for rounds in (2, 4, 10, 20, 40, 100, 200)]
-    assert user.window.model.history.isClean()
+    assert user.window.model.history.is_saved
 
 
 def test_a_number_too_long_for_its_field_ends_in_an_ellipsis(user):

@@ -94,7 +94,7 @@ def crash(user):
     """Leave behind what a killed window would: its copy, with no live lock."""
     user.qtbot.waitUntil(user.window.recovery.path.exists)
     left = user.window.recovery.path.read_bytes()
-    user.window.model.history.setClean()
+    user.window.model.history.mark_saved()
     user.window.close()
     user.window.recovery.path.write_bytes(left)
 

@@ -369,5 +369,5 @@ def test_damaged_files_that_open_can_be_shown_and_edited(user, window):
         window.setup.add_arm()
         assert len(window.model.document["arms"]) == len(each.get("arms", [])) + 1
         assert len(window.setup.arms.rows) == len(window.model.document["arms"])
-        window.model.history.undo()
+        window.model.undo()
         assert repr(window.model.document) == repr(each)  # NaN is not equal to itself.

@@ -155,7 +155,7 @@ def test_the_wheel_does_not_change_what_it_scrolls_past(user, window):
             False,
         )
         QApplication.sendEvent(user.find(name), turn)
-    assert window.model.history.count() == 0
+    assert window.model.history.done == []
 
 
 def test_what_is_half_typed_goes_to_its_own_arm(user, window, qtbot):

@@ -94,7 +94,7 @@ def test_a_click_on_a_policys_name_chooses_it_and_leaves_the_keys_to_playback(us
     user.click("Name of policy 4")
     user.press(Qt.Key.Key_Right)
     assert (window.player.track.name, window.player.session.cursor) == ("ucb1", 1)
-    assert window.model.history.isClean()
+    assert window.model.history.is_saved
 
 
 def test_a_double_click_or_f2_renames_a_policy(user, window, qtbot):
