@@ -11,14 +11,10 @@ from core.world.world import World
 
 
 def kernels_for(world: World, policies: Iterable[Contender]) -> list[type[kernels.Kernel]]:
-    arms = [arm for arm, _ in world.groups]
     needed: list[type[kernels.Kernel]] = [
         Loop,
         *([ReplayLoop] if isinstance(world, LogWorld) else []),
         *(policy.kind for policy in policies),
-        *(arm.kind for arm in arms),
-        *(draw.kind for arm in arms for draw in arm.draws),
-        *(formula.shape for arm in arms for formula in arm.formulas.values()),
-        *(feature.draw.kind for feature in world.features.all if feature.draw),
+        *world.kernels,
     ]
     return list(dict.fromkeys(needed))

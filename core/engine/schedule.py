@@ -33,11 +33,13 @@ def parameter_slots(kind: type) -> dict[str, int]:
     return {name: slot for slot, name in enumerate(declared(kind, Setting))}
 
 
-def most_parameters(world: World) -> int:
-    def count(arm: Arm) -> int:
-        return len(parameter_slots(arm.kind)) + (world.features.width if arm.weights else 0)
+@per_class
+def _has_lists(kind: type) -> bool:
+    return bool(declared(kind, Array))
 
-    return max(count(arm) for arm, _ in world.groups)
+
+def most_parameters(world: World) -> int:
+    return max(len(parameter_slots(kind)) + weights for kind, weights in world.weights_by_kind)
 
 
 @dataclass(eq=False)
@@ -65,6 +67,8 @@ class Schedule:
         self._changes: dict[int, list[tuple[_Group, Change]]] = defaultdict(list)
         self._opening = np.zeros((len(world.arms), most_parameters(world)))
         self.payers = np.zeros(len(world.arms), Payer.dtype)
+        addresses = {kind: kernels.address(kind) for kind in world.kernels}
+        self.payers["code"] = [addresses[arm.kind] for arm in world.arms]
         self._groups = [self._add(arm, members) for arm, members in world.groups]
         self.drifts = pack(DriftingParameter, self._drifts)
         self.arrays = {
@@ -80,7 +84,6 @@ class Schedule:
 
     def _add(self, arm: Arm, members: list[int]) -> _Group:
         slots = parameter_slots(arm.kind)
-        self.payers["code"][members] = kernels.address(arm.kind)
         for name, slot in slots.items():
             value = arm.values[name]
             if isinstance(value, Weights):
@@ -100,7 +103,7 @@ class Schedule:
             self._drifts += [DriftingParameter(m, slots[drift.parameter], 1, *how) for m in members]
             drift_starts += [each.round for each in arm.changes if drift.parameter in each.values]
 
-        stages = arm.typical if declared(arm.kind, Array) else []
+        stages = arm.typical if _has_lists(arm.kind) else []
         group = _Group(
             arm,
             members,

@@ -1,5 +1,6 @@
 """Reads the `[[arms]]` of a document."""
 
+from functools import cache
 from math import isclose
 from string import ascii_uppercase
 
@@ -17,6 +18,7 @@ from core.world.features import Features
 DRIFTING_KEYS = ("p", "mean")
 
 
+@cache
 def default_name(index: int) -> str:
     """A ... Z, AA, AB, ..."""
     laps, letter = divmod(index, len(ascii_uppercase))

@@ -6,6 +6,7 @@ from math import ceil
 from typing import Any, ClassVar, Self
 
 from core.basics.arrays import Floats
+from core.native.kernels import Kernel
 from core.world.arm import Arm, Change, Collected
 from core.world.even_play import drawn_contexts
 from core.world.features import NO_FEATURES, Features
@@ -148,6 +149,23 @@ class World:
         for index, arm in enumerate(self.arms):
             groups.setdefault((id(arm.values), id(arm.changes)), (arm, []))[1].append(index)
         return list(groups.values())
+
+    @cached_property
+    def kernels(self) -> list[type[Kernel]]:
+        """Those of its arms, draws, formulas and features, each once."""
+        arms = [arm for arm, _ in self.groups]
+        needed: list[type[Kernel]] = [
+            *(arm.kind for arm in arms),
+            *(draw.kind for arm in arms for draw in arm.draws),
+            *(formula.shape for arm in arms for formula in arm.formulas.values()),
+            *(feature.draw.kind for feature in self.features.all if feature.draw),
+        ]
+        return list(dict.fromkeys(needed))
+
+    @cached_property
+    def weights_by_kind(self) -> set[tuple[type[Kernel], int]]:
+        """Each kind of arm, with how many weights such an arm has here."""
+        return {(arm.kind, self.features.width if arm.weights else 0) for arm, _ in self.groups}
 
     @cached_property
     def unbounded_arm(self) -> Arm | None:

@@ -113,6 +113,7 @@ class SetupPanel(QFrame):
         with_menu(add_feature, partial(offer_features, model=model, added=self.features.show_last))
         add = with_menu(tool("add", "Add arms or a feature"), self._offer_additions)
         self.arms = EntryList(model, "Arms", ArmRow, add)
+        self._first_arms: list[int] = []  # Where each entry's arms start among all the arms.
         self.table, self.log = TableForm(model), LogForm(model)
         self.notice = Banner()
         self.profiler = Background(self)
@@ -220,7 +221,9 @@ class SetupPanel(QFrame):
         if experiment:
             self.settings.fields["rounds"].edit.setPlaceholderText(str(experiment.world.rounds))
 
-        entries = [_first_to_last(names) for names in arm_names(document)]
+        names_by_entry = arm_names(document)
+        self._first_arms = [0, *accumulate(map(len, names_by_entry))]
+        entries = [_first_to_last(names) for names in names_by_entry]
         arms = self._resolved_arms()
         total = counted(len(arms), "arm") if arms and len(arms) != len(entries) else ""
         self.arms.refresh(entries, total)
@@ -248,10 +251,8 @@ class SetupPanel(QFrame):
     def _show_pictures(self) -> None:
         """An entry that makes several arms shows the first of them."""
         arms = self._resolved_arms()
-        counts = [len(names) for names in arm_names(self.model.document)]
-        firsts = [0, *accumulate(counts)]
         for arm_row in self.arms.rows:
-            first = firsts[arm_row.index]
+            first = self._first_arms[arm_row.index]
             arm_row.show_arm(first, arms[first] if arms else None)
         self._show_means_now()
         self.profiler.drop()
