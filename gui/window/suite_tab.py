@@ -27,7 +27,7 @@ class SuiteTab(QObject):
         self.window = window
         self.view: SuiteView | None = None
         self.cell_windows: list[MainWindow] = []
-        self._turns = Turns(self)  # Building a window and showing it together would be a stall.
+        self._turns = Turns(self)  # To build, fill and show a window at once would be a stall.
 
     @property
     def paths(self) -> list[Path]:
@@ -57,12 +57,10 @@ class SuiteTab(QObject):
             other.close()
 
     def _open_cell(self, source: Source, entry: int) -> None:
-        other = self._untouched_window()
-        if other:
-            other.files.replace_with(source)
-        else:
-            other = self._new_window(source)
-        self._turns.add(self, partial(self._show_cell, other, entry))
+        other = self._untouched_window() or self._new_window()
+        self._turns.drop()
+        self._turns.add("open", partial(other.files.replace_with, source))
+        self._turns.add("show", partial(self._show_cell, other, entry))
 
     def _show_cell(self, other: MainWindow, entry: int) -> None:
         other.player.open_run(entry, run=1, round=0)
@@ -80,8 +78,8 @@ class SuiteTab(QObject):
                 return other
         return None
 
-    def _new_window(self, source: Source) -> MainWindow:
-        other = type(self.window)(source)
+    def _new_window(self) -> MainWindow:
+        other = type(self.window)(Source({}))
         other.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         other.resize(self.window.size())
         other.move(self.window.x() + OFFSET, self.window.y() + OFFSET)
