@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from core.basics.problems import DocumentError
+from core.basics.problems import DocumentError, Problem
 from core.charts.chart import Chart
 from core.charts.plan import design_keys
 from core.experiment.schema import PLAN
@@ -60,6 +60,13 @@ class PlanDisplay:
 def compose(findings: PlanFindings) -> PlanDisplay:
     verdict = Verdict(findings.verdict, findings.runs_needed)
     return PlanDisplay(findings, findings.grid(), findings.charts(), verdict)
+
+
+def _as_on_the_form(problem: Problem) -> str:
+    match problem.place:
+        case ("plan", str(key), *_) if key in CAPTIONS:
+            return f"{CAPTIONS[key]}: {problem.cause}"
+    return str(problem)
 
 
 class PlanView(StudyView[PlanStudy, PlanDisplay]):
@@ -125,7 +132,7 @@ class PlanView(StudyView[PlanStudy, PlanDisplay]):
         try:
             plan = read_plan(self.model.document, experiment.world if experiment else None)
         except DocumentError as error:
-            self.hold("\n".join(str(each.seen_from(("plan",))) for each in error.problems))
+            self.hold("\n".join(map(_as_on_the_form, error.problems)))
         else:
             self.begin(PlanStudy(plan), forced)
 

@@ -55,7 +55,10 @@ def test_typed_rates_and_a_mistake(user, window):
     assert "cannot each keep" in window.plan.problem.text()
     assert not window.plan.export.isEnabled()
     user.type("Days", 0)
-    assert window.plan.problem.text().startswith("days: must be")
+    assert window.plan.problem.text().startswith("Days: must be")
+    user.type("Days", 14)
+    user.type("Visitors a day", 0)
+    assert window.plan.problem.text().startswith("Visitors a day: must be")
 
 
 def test_closed_advice_leaves_nothing_behind(user, window):
