@@ -33,18 +33,25 @@ def in_full(value: float, digits: int = 3) -> str:
     return f"{Decimal(text.replace('−', '-')):f}".replace("-", "−")
 
 
-def aligned(values: list[float], digits: int = 4) -> list[str]:
+def aligned(values: list[float], digits: int = 4, fewest_places: int = 0) -> list[str]:
     """The numbers with a common count of decimals, for a column."""
     finite = [float(value) for value in values if math.isfinite(value)]
-    size = max(map(abs, finite), default=0)
+    size = max(map(abs, finite), default=0) or 1
     if not 1e-5 <= size < 1e15:
         return [number(value, digits) for value in values]
-    places = max(0, digits - 1 - math.floor(math.log10(size)))
-    while places and all(round(v, places) == round(v, places - 1) for v in finite):
+    places = max(fewest_places, digits - 1 - math.floor(math.log10(size)))
+    while places > fewest_places and all(round(v, places) == round(v, places - 1) for v in finite):
         places -= 1
     return [
         f"{v:z,.{places}f}".replace("-", "−") if math.isfinite(v) else number(v) for v in values
     ]
+
+
+def aligned_rates(rates: list[float]) -> list[str]:
+    """In per cent, for a column. Rare clicks need more digits than `percent` gives."""
+    texts = aligned([100 * rate for rate in rates], digits=3, fewest_places=2)
+    pairs = zip(rates, texts, strict=True)
+    return [f"{text}%" if math.isfinite(rate) else text for rate, text in pairs]
 
 
 def percent(share: float) -> str:

@@ -55,12 +55,13 @@ def _estimate_record(estimate: Estimate) -> Record:
 
 
 def evaluation_grid(evaluation: Evaluation) -> Grid:
-    header = ["rule", "IPS", "SNIPS", "doubly_robust", "ci95_low", "ci95_high", "effective_rows"]
+    estimates = ["IPS", "SNIPS", "doubly_robust", "ci95_low", "ci95_high"]
     rows: list[list[Cell]] = []
     for rule in evaluation.in_order:
         values = [rule.ips.value, rule.snips.value, rule.dr.value, rule.dr.low, rule.dr.high]
         rows.append([rule.name, *values, round(rule.effective_rows), _standing(rule)])
-    return Grid([*header, "verdict"], rows)
+    header = ["rule", *estimates, "effective_rows", "verdict"]
+    return Grid(header, rows, rates=estimates if evaluation.is_rate else ())
 
 
 def _standing(rule: Candidate) -> str:

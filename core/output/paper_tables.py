@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from core.basics.formatting import aligned
+from core.basics.formatting import aligned, aligned_rates
 from core.output.tables import Grid, in_form
 
 LOW, HIGH = "ci95_low", "ci95_high"
@@ -59,7 +59,7 @@ def _with_intervals(grid: Grid) -> list[str]:
     """From rows of a mean and its two ends. Only a lopsided interval needs both ends written."""
     rows = [[float(cell) for cell in row] for row in grid.rows]
     numbers = [value for mean, low, high in rows for value in (mean, low, high, high - mean)]
-    texts = iter(aligned(numbers))
+    texts = iter(aligned_rates(numbers) if grid.header[0] in grid.rates else aligned(numbers))
     cells = []
     for (cell, *_), (mean, low, high) in zip(grid.rows, rows, strict=True):
         middle, first, last, margin = islice(texts, 4)

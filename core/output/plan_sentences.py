@@ -19,7 +19,7 @@ NAMES = TITLES | {Design.EVEN_SPLIT: "an even split", Design.ROLL_OUT: "a roll-o
 METHOD = (
     "Lost conversions are counted against sending everyone to the best arm. Power is the chance of "
     "showing that the best arm beats the control: its z must pass the design’s own threshold, "
-    "which is set for 5% false positives. Bias is the mean error of a final estimate."
+    "which is set for 5% false positives. Bias is the mean error of an arm’s estimated rate."
 )
 
 Designs = Mapping[Design, Assessment]

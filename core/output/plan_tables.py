@@ -15,7 +15,7 @@ from core.plan.model import Plan
 def designs_grid(plan: Plan, designs: Sequence[Assessment]) -> Grid:
     rows = [_row(plan, each) for each in designs]
     shares = ["picks_best", "power", "false_positives"]
-    return Grid(list(rows[0]), [list(row.values()) for row in rows], shares)
+    return Grid(list(rows[0]), [list(row.values()) for row in rows], shares, rates=["worst_bias"])
 
 
 def _row(plan: Plan, each: Assessment) -> dict[str, Cell]:
@@ -47,7 +47,7 @@ def _time_needed(plan: Plan, each: Assessment) -> str:
 
 def bias_grid(plan: Plan, designs: Sequence[Assessment]) -> Grid:
     rows: list[list[Cell]] = [[TITLES[each.design], *_biases(each)] for each in designs]
-    return Grid(["design", *plan.names], rows)
+    return Grid(["design", *plan.names], rows, rates=plan.names)
 
 
 def design_record(each: Assessment) -> Record:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from core.basics.formatting import aligned, number, percent
+from core.basics.formatting import aligned, aligned_rates, number, percent
 from core.basics.storage import atomic_file
 from core.batch.cut_off import CutOff
 from core.batch.replays import Replays
@@ -54,9 +54,9 @@ def in_form(cell: Cell, text: str) -> str:
 class Grid:
     """A small table. Headers are CSV column names.
 
-    The columns in `shares` are shown in per cent, and those in `exact` are not rounded.
-    Those in `verbatim` are headed by the user's own names. The `minor` ones are left off a page.
-    The `key` goes under the table on a page, to say how to read it.
+    The columns in `shares` are shown in per cent, as are the `rates`, with more digits. Those in
+    `exact` are not rounded, and those in `verbatim` are headed by the user's own names. The
+    `minor` ones are left off a page. The `key` goes under the table there, to say how to read it.
     """
 
     header: Sequence[str]
@@ -66,6 +66,7 @@ class Grid:
     verbatim: Sequence[str] = ()
     minor: Sequence[str] = ()
     key: str = ""
+    rates: Sequence[str] = ()
 
     @property
     def titles(self) -> list[str]:
@@ -87,6 +88,8 @@ class Grid:
                 columns.append([str(cell) for cell in cells])
             elif self.header[index] in self.shares:
                 columns.append([percent(cell) for cell in cells])
+            elif self.header[index] in self.rates:
+                columns.append(aligned_rates(list(cells)))
             elif self.header[index] in self.exact:
                 columns.append([number(cell, 15) for cell in cells])
             else:

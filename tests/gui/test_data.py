@@ -49,6 +49,7 @@ def test_typed_rates_and_a_mistake(user, window):
     user.do("plan")
     user.type("Conversion rates", "3%, 3.3%, 3.6%")
     assert window.plan.table.contents.texts[0][3] == "210.0"
+    assert window.plan.table.contents.texts[0][9] in ("−0.01%", "0.00%", "0.01%")  # No bias.
     user.type("Conversion rates", "3,0%; 3,3%; 0,036")
     assert window.model.document["plan"]["rates"] == [0.03, 0.033, 0.036]
     user.type("Least share", 0.4)

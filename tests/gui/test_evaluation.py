@@ -25,6 +25,7 @@ def test_a_log_is_evaluated_and_then_again_with_a_feature(user, answers, tmp_pat
     [window] = dialog.findChildren(EvaluationWindow)
     assert "choosing by visitor beats the best single arm" in window.sentence.text()
     assert window.table.contents.grid.rows[1][:2] == ["learnt", pytest.approx(0.6)]
+    assert window.table.contents.texts[1][:2] == ("learnt", "60.00%")
     assert window.card.chart.y.names[-2:] == ("learnt", "logged")
     assert window.card.isVisible()
 

@@ -36,6 +36,24 @@ def test_markdown_sets_numbers_to_the_right():
     ]
 
 
+@pytest.mark.parametrize(
+    ("rates", "texts"),
+    [
+        ([0.0, 0.0], ["0.00%", "0.00%"]),
+        ([-0.0012, 1.0], ["−0.12%", "100.00%"]),
+        ([0.000123, float("nan")], ["0.0123%", "–"]),
+    ],
+)
+def test_rates_are_in_per_cent_with_at_least_two_decimals(rates, texts):
+    grid = Grid(["rate"], [[rate] for rate in rates], rates=["rate"])
+    assert [text for (text,) in grid.texts()] == texts
+
+
+def test_a_rates_interval_is_in_per_cent_too():
+    header = ["rate", "ci95_low", "ci95_high"]
+    assert "3.00% ± 0.50%" in to_markdown(Grid(header, [[0.03, 0.025, 0.035]], rates=header))
+
+
 def test_a_swept_setting_keeps_its_name():
     assert to_markdown(Grid(["ucb1.c"], [[2]])).startswith("| ucb1.c |")
 
