@@ -27,7 +27,7 @@ MINOR_TOTALS = ("reward_sd", "reward_min", "reward_max", "regret_sd", "regret_mi
 LEAD_COLUMNS = {
     Judge.REGRET: "regret_saved",
     Judge.REWARD: "reward_gained",
-    Judge.RATE: "rate_gained",
+    Judge.RATE: "extra_reward_per_round",
     Judge.STOPPING: "rounds_saved",
 }
 FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")

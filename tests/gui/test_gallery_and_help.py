@@ -112,7 +112,7 @@ def test_the_glossary_explains_every_plot_and_column(user, window):
             "logged",
             "fate",
             "rows matched",
-            "rate gained",
+            "extra reward per round",
             "What each rule would have earned",
         ],
         ["rule", "IPS", "SNIPS", "doubly robust", "effective rows"],
