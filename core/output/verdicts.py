@@ -39,11 +39,15 @@ MOST_CAVEATS = 3
 
 @dataclass(frozen=True)
 class Verdict:
-    """`runs_needed` would settle what is still open. A `remark` helps to read the sentence."""
+    """`runs_needed` would settle what is still open. A `remark` helps to read the sentence.
+
+    One that is `awaited` only holds the place while the runs come in.
+    """
 
     sentence: str
     runs_needed: int | None = None
     remark: str = ""
+    awaited: bool = False
 
 
 @dataclass(frozen=True)

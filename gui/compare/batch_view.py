@@ -35,7 +35,7 @@ class BatchView(StudyView[BatchStudy[Any], Display]):
     def withheld_verdict(self) -> Verdict | None:
         """A verdict that is watched as the runs come in would be wrong more often than it says."""
         if self.runner.running:
-            return Verdict("The verdict comes when the runs are done.")
+            return Verdict("The verdict comes when the runs are done.", awaited=True)
         if self.runner.study and self.runner.study.failures:
             return Verdict("No verdict: a policy failed. Put it right, or untick it.")
         return None

@@ -14,6 +14,7 @@ class VerdictBar(QFrame):
         super().__init__()
         self._caption = caption
         self._runs = 0
+        self._awaited = False
         self.sentence = label(wrap=True)
         self.notes = label(role="muted", wrap=True)
         self.settle = button(
@@ -25,8 +26,14 @@ class VerdictBar(QFrame):
         styled(self, "notice").setLayout(layout)
 
     def show_verdict(self, verdict: Verdict, notes: Sequence[str] = ()) -> None:
+        self._awaited = verdict.awaited
         self.sentence.setText(verdict.sentence)
         show_text(self.notes, " ".join([verdict.remark, *notes]).strip())
         self._runs = verdict.runs_needed or 0
         self.settle.setText(self._caption.format(runs=self._runs))
         self.settle.setVisible(self._runs > 0)
+
+    def stop_waiting(self) -> None:
+        """No more runs are coming, so a verdict that was promised will not come either."""
+        if self._awaited:
+            self.show_verdict(Verdict("No verdict: these runs were not finished."))

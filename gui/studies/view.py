@@ -160,6 +160,8 @@ class StudyView(QFrame, Generic[AnyStudy, Display]):
 
         outdated = (self.stale or bool(lag)) and self.display is not None
         arriving = running or self.builder.busy or self._presenter.busy
+        if not arriving:
+            self.verdict.stop_waiting()
         if outdated and lag:
             self.bar.show_status(f"Out of date. {lag}", warning=True)
         elif outdated and not arriving:

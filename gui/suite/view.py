@@ -70,7 +70,7 @@ def compose(findings: SuiteFindings, final: bool) -> SuiteDisplay:
     """A verdict that is watched as the runs come in would be wrong more often than it says."""
     matrix = findings.matrix(final=final)
     if not final:
-        verdict = Verdict("The ranking comes when the runs are done.")
+        verdict = Verdict("The ranking comes when the runs are done.", awaited=True)
         unranked = Grid(["policy", "mean_rank"], [[name, "…"] for name in matrix.policies])
         return SuiteDisplay(findings, matrix, unranked, verdict, [])
     notes = findings.main_notes()[:MOST_NOTES]

@@ -259,6 +259,16 @@ def test_there_is_no_verdict_while_a_policy_has_no_runs(launch, qtbot):
     assert view.differences.model().rowCount() == 0
 
 
+def test_an_edit_that_stops_the_runs_withdraws_the_promise_of_a_verdict(launch, qtbot):
+    user = launch(document(policies=["uniform", "ucb1"], runs=1_000_000))
+    user.do("compare")
+    view = user.window.compare
+    qtbot.mouseClick(view.bar.button, Qt.MouseButton.LeftButton)
+    qtbot.waitUntil(lambda: "verdict comes" in view.verdict.sentence.text(), timeout=30_000)
+    user.type("Rounds", 0)
+    assert view.verdict.sentence.text() == "No verdict: these runs were not finished."
+
+
 def test_a_sweep_offers_the_group_and_follows_it_through_edits(launch):
     user = launch(document([0.5, {"kind": "bernoulli", "p": 0.3, "count": 4}], rounds=50))
     user.do("sweep")
