@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QResizeEvent, QShortcut
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
 from core.course.gallery import Exhibit, Picture, pictures
@@ -44,11 +44,14 @@ class Gallery(Dialog):
         advice = label("In teaching order. Each opens where its notes point.", "muted")
         top = row(label("Examples", "display"), None, advice)
         top.setContentsMargins(2, 0, 12, 0)
-        body = scrolling(column(self._grid, None))
-        layout = column(top, body, spacing=10, grow=body)
+        self._body = scrolling(column(self._grid, None))
+        layout = column(top, self._body, spacing=10, grow=self._body)
         layout.setContentsMargins(14, 12, 4, 10)
         self.setLayout(layout)
         self._arrange()
+        # Left to Qt, Up and Down would do as Left and Right do.
+        QShortcut(Qt.Key.Key_Up, self, partial(self._move_by_rows, -1))
+        QShortcut(Qt.Key.Key_Down, self, partial(self._move_by_rows, 1))
         Background(self).start(partial(pictures, exhibits), self._show_pictures)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -64,6 +67,14 @@ class Gallery(Dialog):
         for index, card in enumerate(self.cards.values()):
             self._grid.removeWidget(card)
             self._grid.addWidget(card, *divmod(index, columns))
+
+    def _move_by_rows(self, rows: int) -> None:
+        cards = list(self.cards.values())
+        here = next((index for index, card in enumerate(cards) if card.hasFocus()), 0)
+        there = min(here + rows * self._columns, len(cards) - 1)  # The last row may be short.
+        if there >= 0:
+            cards[there].setFocus(Qt.FocusReason.TabFocusReason)
+            self._body.ensureWidgetVisible(cards[there])
 
     def _show_pictures(self, made: dict[str, Picture]) -> None:
         for name, picture in made.items():

@@ -28,6 +28,21 @@ def test_the_gallery_is_in_teaching_order_with_a_picture_each(user):
     assert all(card.picture.picture.machines for card in cards.values())
 
 
+def test_down_and_up_move_a_row_in_the_gallery(user, qtbot):
+    dialog = open_gallery(user)
+    dialog.activateWindow()
+    qtbot.waitUntil(dialog.isActiveWindow)
+    first = dialog.focusWidget()
+    for _ in range(3):
+        qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Down)
+    below = dialog.focusWidget()
+    assert (below.x(), below.y() > 3 * first.height()) == (first.x(), True)
+    assert below.visibleRegion().boundingRect() == below.rect()
+    for _ in range(4):
+        qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Up)
+    assert dialog.focusWidget() is first
+
+
 def test_an_example_with_no_stored_sketch_still_has_a_picture(user, monkeypatch, tmp_path):
     (tmp_path / "none.json").write_text("{}")
     monkeypatch.setattr(gallery, "SKETCHES", tmp_path / "none.json")
