@@ -153,7 +153,9 @@ class CompareView(BatchView[CompareDisplay]):
         self.picks_best = Elided("muted")
         self.picks_best.show_text(meaning_of("picks best"))
         self.picks_best.setContentsMargins(5, 0, 0, 0)
-        tip = "Add the spread, the extremes and the reward's interval. Export… always has them"
+        tip = (
+            "Add the spread, the extremes and the reward's interval. A saved table always has them"
+        )
         self.all_columns = check_box("All columns", tip, self.present)
         footer = row(self.picks_best, self.all_columns, grow=self.picks_best)
         footer.setAlignment(self.all_columns, Qt.AlignmentFlag.AlignRight)
@@ -192,7 +194,9 @@ class CompareView(BatchView[CompareDisplay]):
         totals = display.summary
         if not self.all_columns.isChecked():
             totals = totals.without(self.further_totals)
-        self.summary.show_grid(totals, {0: keys}, titles=totals.stacked_titles)
+        self.summary.show_grid(
+            totals, {0: keys}, titles=totals.stacked_titles, whole=display.summary
+        )
         self.picks_best.setVisible("picks_best" in display.summary.header)
         by_name = {key.name: key for key in keys}
         better = [by_name[str(line[0])] for line in display.differences.rows]

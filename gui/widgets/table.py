@@ -136,6 +136,7 @@ class Table(QTableView):
         self.setAccessibleName(name)
         self.contents = GridModel(self)
         self.marked = -1
+        self._whole = self.contents.grid
         self._keys: Mapping[int, Sequence[Key]] = {}
         self._flexible = flexible
         self._widths: list[int] = []
@@ -173,8 +174,13 @@ class Table(QTableView):
         keys: Mapping[int, Sequence[Key]] | None = None,
         marked: int = -1,
         titles: Sequence[str] | None = None,
+        whole: Grid | None = None,
     ) -> None:
-        """`keys` gives some columns a swatch in each row."""
+        """`keys` gives some columns a swatch in each row.
+
+        The `whole` grid is the one to save. It has the same rows, and columns that are not shown.
+        """
+        self._whole = whole or grid
         self._keys, self.marked = keys or {}, marked
         self._widths = []  # New columns can resize the table before they are measured.
         self.contents.replace(grid, titles or grid.titles)
@@ -240,8 +246,8 @@ class Table(QTableView):
         QGuiApplication.clipboard().setText(tab_separated([grid.header, *rows]))
 
     def sorted_grid(self) -> Grid:
-        """All the rows, in the order that they are shown in."""
-        grid = self.contents.grid
+        """All the columns, with the rows in the order that they are shown in."""
+        grid = self._whole
         return replace(grid, rows=[grid.rows[row] for row in self.contents.order])
 
     def fill_menu(self, menu: QMenu) -> None:

@@ -320,3 +320,13 @@ def test_a_slow_export_does_not_replace_a_later_one(user, window, answers, tmp_p
     allowed.set()
     user.settle()
     assert (tmp_path / "same.csv").read_text() == "second"
+
+
+def test_a_table_that_is_saved_from_its_own_menu_has_all_its_columns(user, view, answers, tmp_path):
+    assert "reward_sd" not in view.summary.contents.grid.header
+    view.summary.sortByColumn(1, Qt.SortOrder.DescendingOrder)
+    answers.append(path := tmp_path / "totals.csv")
+    user.choose("Copy or save the table", "Save as CSV")
+    header, first, *_ = path.read_text().splitlines()
+    assert header.startswith("policy,reward_mean,reward_sd,")
+    assert first.startswith("thompson,")
