@@ -198,9 +198,10 @@ class Table(QTableView):
         texts = dict.fromkeys(row[column] for row in self.contents.texts)
         # Digits are all as wide, but the longest word need not be the widest.
         longest = nlargest(1 if self.contents.numeric[column] else MOST_MEASURED, texts, key=len)
-        cells = min(
-            max(map(metrics.horizontalAdvance, longest), default=0), theme.scaled(WIDEST_COLUMN)
-        )
+        cells = max(map(metrics.horizontalAdvance, longest), default=0)
+        # The last column of a table that scrolls sideways is in no other's way.
+        if not (self.isSortingEnabled() and column == len(self.contents.titles) - 1):
+            cells = min(cells, theme.scaled(WIDEST_COLUMN))
         if column in self._keys:
             cells += theme.scaled(SWATCH)
         title = metrics.size(0, self.contents.titles[column]).width()

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from core.experiment.files import open_example
 from core.output.table_formats import BETWEEN_TABLES, to_latex, to_markdown
 from core.output.tables import Grid
+from gui.widgets.table import Table
 
 GRID = Grid(["policy", "regret_mean", "regret_sd", "best"], [["a_b", -1.5, 2, 0.5]], ["best"])
 
@@ -111,3 +112,10 @@ def test_the_window_saves_the_tables_that_the_command_writes(launch, cli, tmp_pa
     tables = user.window.compare.summary, user.window.compare.stopping
     shown = BETWEEN_TABLES["tex"].join(to_latex(table.sorted_grid()) for table in tables)
     assert shown == (tmp_path / "a.tex").read_text("utf-8")
+
+
+def test_a_long_list_of_names_in_the_last_column_is_whole(qtbot):
+    names = "epsilon-greedy 0.1, sliding-window-ucb, thompson-gaussian, information-directed"
+    qtbot.addWidget(table := Table("Ranking", sortable=True))
+    table.show_grid(Grid(["policy", "could_swap_with"], [["ucb1", names]]))
+    assert table.columnWidth(1) > table.fontMetrics().horizontalAdvance(names)
