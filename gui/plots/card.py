@@ -80,6 +80,7 @@ class ChartCard(QFrame):
             self.x_label.setContentsMargins(0, 2, 0, 0)
             footer.setAlignment(self.x_label, Qt.AlignmentFlag.AlignTop)
             layout = column(header, self.caption, self.view, footer, spacing=0, grow=self.view)
+            layout.insertSpacing(layout.indexOf(self.view), 4)  # The top tick's label stands tall.
         layout.setContentsMargins(8, 3, 4, 3)
         self.setLayout(layout)
 

@@ -378,3 +378,12 @@ def test_why_tells_of_the_round_in_its_heading_during_play(launch, qtbot, monkey
     qtbot.waitUntil(has_seen_enough, timeout=30_000)
     assert all(heading == told for heading, told in pairs)
     user.press(Qt.Key.Key_Space)
+
+
+def test_a_plots_top_tick_keeps_clear_of_its_caption(user, window):
+    window.resize(1920, 1080)
+    user.settle()
+    for card in (window.live.reward, window.live.regret):
+        top_tick = card.view.y() + card.view.position_of(0, card.chart.y.high).y()
+        top_of_its_label = top_tick - card.fontMetrics().height() / 2
+        assert top_of_its_label > card.caption.geometry().bottom() + 2
