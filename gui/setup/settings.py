@@ -33,6 +33,12 @@ PLAN = Uses(
     remark="Plan asks whether a bandit would serve your traffic better than an A/B test. "
     "It tries four designs of its own on these arms, and uses none of your policies.",
 )
+PLAN_OF_TYPED_RATES = Uses(
+    ["seed"],
+    arms=False,
+    policies=False,
+    remark="Plan is using the conversion rates that you typed. Clear them to use the arms’ own.",
+)
 SUITE = Uses(arms=False)
 
 

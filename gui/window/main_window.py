@@ -275,7 +275,8 @@ class MainWindow(PlayingWindow):
     def _uses(self) -> settings.Uses:
         page = self.pages.currentWidget()
         if isinstance(page, PlanView):
-            return settings.PLAN
+            has_typed_rates = self.model.value(("plan", "rates"))
+            return settings.PLAN_OF_TYPED_RATES if has_typed_rates else settings.PLAN
         if page is self.suite.view:
             return settings.SUITE
         return settings.MANY_RUNS if isinstance(page, StudyView) else settings.ONE_RUN

@@ -62,6 +62,15 @@ def test_typed_rates_and_a_mistake(user, window):
     assert window.plan.problem.text().startswith("Visitors a day: must be")
 
 
+def test_the_arms_are_out_of_sight_while_typed_rates_stand_in_for_them(user, window):
+    user.do("plan")
+    user.type("Conversion rates", "3%, 3.3%")
+    assert not window.setup.arms.isVisible()
+    assert "rates that you typed" in window.setup.remark.text()
+    user.type("Conversion rates", "")
+    assert window.setup.arms.isVisible()
+
+
 def test_closed_advice_leaves_nothing_behind(user, window):
     def held():
         user.do("advice")
