@@ -70,13 +70,8 @@ class LessonScene(QStackedWidget):
 
     def _remove_distractions(self) -> None:
         """With these, the learner could leave the run that the text speaks of."""
-        self.live.transport.run.setReadOnly(True)
-        for control in (
-            self.live.transport.truth,
-            self.game.length,
-            self.game.finish_button,
-            self.game.again_button,
-        ):
+        self.live.transport.hold_to_the_run()
+        for control in (self.game.length, self.game.finish_button, self.game.again_button):
             control.hide()
 
     def set_up(self, setting: Setting) -> None:

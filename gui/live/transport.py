@@ -59,8 +59,15 @@ class Transport(QFrame):
         self.setLayout(layout := column(position, options, spacing=3))
         layout.setContentsMargins(8, 6, 10, 6)
         self._shown_active: bool | None = None
+        self._offers_truth = True
         self._fit_to_font()
         player.moved.connect(self.refresh)
+
+    def hold_to_the_run(self) -> None:
+        """For a lesson, whose text speaks of one run, with the truth either shown or hidden."""
+        self.run.setReadOnly(True)
+        self._offers_truth = False
+        self.truth.hide()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -84,7 +91,7 @@ class Transport(QFrame):
             control.setEnabled(player.ready)
         self.run.show_value(player.run)
         self.truth.setChecked(player.show_truth)
-        self.truth.setVisible(player.has_truth)
+        self.truth.setVisible(player.has_truth and self._offers_truth)
         self.truth.setEnabled(not player.model.truth_hidden)
         if player.speed in SPEEDS:
             self.speed.show_value(SPEEDS.index(player.speed))

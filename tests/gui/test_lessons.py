@@ -315,3 +315,11 @@ def test_the_ring_passes_behind_the_reward(user, qtbot):
     on_ring = QPoint(badge.center().x(), ring.target.top()) - ring.pos()
     assert not ring.mask().contains(on_ring)
     assert ring.mask().contains(on_ring + QPoint(badge.width(), 0))
+
+
+def test_a_lesson_shows_its_run_and_no_box_for_the_true_means(user, window):
+    lesson_window = window.learning.start(window.learning.course[1])
+    user.qtbot.waitUntil(lambda: lesson_window.classroom.scene.ready, timeout=60_000)
+    transport = lesson_window.classroom.scene.live.transport
+    assert (transport.run.isVisible(), transport.run.text()) == (True, "7")
+    assert not transport.truth.isVisible()
