@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import partial
+from itertools import product
 from zlib import crc32
 
 import numpy as np
@@ -24,6 +25,7 @@ DAYS = 28
 RISK = 0.05
 Luck = np.random.Generator
 Split = Callable[[int, Advice | None], Sequence[float] | Floats]  # From the day and last advice.
+Tail = Callable[[Luck, int], Floats]  # Draws so many orders, whose mean is 1.
 
 
 def names(arms: int) -> list[str]:
@@ -69,20 +71,36 @@ def final_look(luck: Luck, shares: Sequence[float]) -> Iterator[Advice]:
     yield advise(data, final=True)
 
 
+def lognormal(sigma: float) -> Tail:
+    return lambda luck, count: luck.lognormal(-(sigma**2) / 2, sigma, count)
+
+
+def pareto(alpha: float) -> Tail:
+    return lambda luck, count: (1 + luck.pareto(alpha, count)) * (alpha - 1) / alpha
+
+
 def orders(
-    luck: Luck, buyers: Sequence[float], split: Sequence[float], sizes: Sequence[float] = (1, 1)
+    luck: Luck,
+    buyers: Sequence[float],
+    split: Sequence[float],
+    sizes: Sequence[float] = (1, 1),
+    tails: Sequence[Tail] = (lognormal(1.5),) * 2,
+    has_dates: bool = True,
+    final: bool = False,
 ) -> Iterator[Advice]:
-    """Revenue with lognormal orders, summed up by arm and day as a log of it would be."""
+    """Revenue, summed up by arm and day as a log of it would be. `sizes` are the mean orders."""
     trials, totals, squares = np.zeros((3, DAYS, 2))
     for today in range(DAYS):
         trials[today] = luck.multinomial(VISITORS, split)
         for arm, shown in enumerate(trials[today]):
-            values = sizes[arm] * luck.lognormal(3, 1.5, luck.binomial(int(shown), buyers[arm]))
+            values = sizes[arm] * tails[arm](luck, luck.binomial(int(shown), buyers[arm]))
             totals[today, arm] = values.sum()
             squares[today, arm] = values @ values - values.sum() ** 2 / shown
         day, arm_of = cells = np.nonzero(trials)
         sums = trials[cells], totals[cells], squares[cells]
-        yield advise(dated(Observations(names(2), arm_of, *sums, False, False), day))
+        data = Observations(names(2), arm_of, *sums, False, False)
+        if not final or today == DAYS - 1:
+            yield advise(dated(data, day) if has_dates else data, final)
 
 
 def returning_users(luck: Luck, rates: Sequence[float]) -> Iterator[Advice]:
@@ -101,12 +119,17 @@ def returning_users(luck: Luck, rates: Sequence[float]) -> Iterator[Advice]:
 
 
 def wobbling_ads(
-    luck: Luck, rates: Sequence[float], looks: range, wobble: float = 0.1, final: bool = False
+    luck: Luck,
+    rates: Sequence[float],
+    looks: range,
+    wobble: float = 0.1,
+    final: bool = False,
+    shown: int = 50_000,
 ) -> Iterator[Advice]:
-    """50,000 impressions of each ad a day, at a rate that has good and bad days of its own."""
+    """Each ad is `shown` so often a day, at a rate that has good and bad days of its own."""
     day, arm = np.divmod(np.arange(2 * looks[-1]), 2)
-    trials = np.full(len(day), 50_000)
-    clicks = luck.binomial(trials, np.array(rates)[arm] * luck.normal(1, wobble, len(day)))
+    trials = np.full(len(day), shown)
+    clicks = luck.binomial(trials, np.array(rates)[arm] * luck.normal(1, wobble, len(day)).clip(0))
     for days in looks:
         seen = day < days
         data = from_counts(names(2), arm[seen], trials[seen] * 1.0, clicks[seen] * 1.0)
@@ -156,6 +179,7 @@ class Case:
 RISING = (0.85, 1.15)
 TWO, SIX = [0.03] * 2, [0.03] * 6
 ADS, TAKINGS = [0.02] * 2, [1000] * 2
+EVERY_DAY = range(1, DAYS + 1)
 CASES = [
     Case("two equal arms", partial(conversions, rates=TWO)),
     Case("six equal arms", partial(conversions, rates=SIX)),
@@ -202,11 +226,11 @@ CASES = [
     ),
     Case("final look, six arms", partial(final_look, shares=[1] * 6)),
     Case("final look, three uneven arms", partial(final_look, shares=[18, 1, 1])),
+    Case("wobbling ads, from day 1", partial(wobbling_ads, rates=ADS, looks=EVERY_DAY)),
     Case("wobbling ads, day 14", partial(wobbling_ads, rates=ADS, looks=range(14, 15))),
-    Case("wobbling ads, days 7 to 28", partial(wobbling_ads, rates=ADS, looks=range(7, 29))),
     Case(
         "wobbling ads, 2% against 2.6%",
-        partial(wobbling_ads, rates=[0.02, 0.026], looks=range(7, 29)),
+        partial(wobbling_ads, rates=[0.02, 0.026], looks=EVERY_DAY),
         "1",
     ),
     Case("correlated days, a table", partial(daily_revenue, means=TAKINGS, correlation=0.7)),
@@ -222,15 +246,25 @@ CASES = [
 ]
 
 
+def wobble_cases() -> Iterator[Case]:
+    for shown, wobble in product((250, 2500, 50_000, 1_000_000), (0, 0.03, 0.1, 0.3)):
+        name = f"wobble of {wobble:.0%}, {shown:,} a day"
+        ads = partial(wobbling_ads, rates=TWO, wobble=wobble, shown=shown)
+        yield Case(f"{name}, daily", partial(ads, looks=EVERY_DAY))
+        for day in (1, 3, 7, DAYS):
+            look = partial(ads, looks=range(day, day + 1), final=True)
+            yield Case(f"{name}, final on day {day}", look)
+
+
 def main(tests: int = 1000, word: str = "") -> int:
     missed = 0
-    for case in CASES:
+    for case in [*CASES, *wobble_cases()]:
         if word in case.name:
             share = case.share(tests)
             error = np.sqrt(share * (1 - share) / tests)
             target = f"at least {case.power:.0%}" if case.best else f"at most {RISK:.0%}"
             mark = "ok" if case.is_met_by(share) else "MISSED"
-            print(f"{case.name:46} {share:6.1%} ± {error:.1%}  {target:12}  {mark}", flush=True)
+            print(f"{case.name:56} {share:6.1%} ± {error:.1%}  {target:12}  {mark}", flush=True)
             missed += not case.is_met_by(share)
     return 1 if missed else 0
 

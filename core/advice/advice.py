@@ -9,12 +9,20 @@ from core.advice.beliefs import as_trials, normal_beliefs
 from core.advice.cells import ROUNDING, Cells
 from core.advice.health import Health, check_health
 from core.advice.leads import Bar, Leads
-from core.advice.over_time import discounted, evidence_by_date, scatter_of_gaps, segment_count
+from core.advice.over_time import (
+    discounted,
+    evidence_by_date,
+    scatter_of_gaps,
+    segment_count,
+    wobble_of_cohort,
+    wobble_of_gaps,
+)
 from core.advice.scatter import Scatter
-from core.advice.traffic import days_covered, recent_shares
+from core.advice.traffic import days_apart, days_covered, even_dates, recent_shares
 from core.advice.units import Units, Users, sums
 from core.advice.user_totals import checked_by_totals
 from core.advice.verdict import Outcome, Verdict, judge
+from core.advice.wobble import Wobble
 from core.basics.arrays import Floats, ratio
 from core.basics.problems import InputError
 from core.data.groups import days_of
@@ -24,6 +32,7 @@ from core.maths.posteriors import Beliefs, rate_beliefs
 from core.world.propensities import Weights, check_propensities
 
 MOST_FOLLOWED = 8
+COHORT = 2  # Users are one if their rows cover this many times the dates on which they began.
 
 
 @dataclass(frozen=True)
@@ -47,6 +56,8 @@ class Advice:
     trials: Floats
     totals: Floats
     users: Users | None
+    dates: list[date]
+    shows_time: bool  # Whether the data has dates, or is a table of rounds.
     unsteady_against: list[int]  # The rivals whose gap to the leader moves with time.
     estimates: Estimates
     beliefs: Beliefs | None  # None where the data allows no comparison.
@@ -100,10 +111,12 @@ class Advice:
     @property
     def more_days(self) -> float | None:
         """How long `more_trials` would take, if the arms in the race shared all traffic evenly."""
+        if self.verdict.more_dates:
+            return self.verdict.more_dates * days_apart(self.dates)
         if not self.timeline or not self.verdict.more_trials:
             return None
         needed = self.verdict.more_trials * (1 + len(self.verdict.rivals))
-        return float(needed / self.units.sum() * days_covered(self.timeline.dates))
+        return float(needed / self.units.sum() * days_covered(self.dates))
 
     @property
     def slowest(self) -> tuple[int, float] | None:
@@ -126,9 +139,7 @@ def advise(data: Observations, final: bool = False) -> Advice:
     whole = Cells.of(units, by_day=False)
     daily = by_date = whole if data.day is None else Cells.of(units, by_day=True)
     if data.segment is not None:
-        parts = days_of(data).astype(np.int64) * segment_count(data) + data.segment
-        daily = Cells.of(_units(replace(data, day=parts), users), by_day=True)
-        daily = replace(daily, segments=segment_count(data))
+        daily = _daily_cells(data, users)
     has_propensities = data.propensity is not None
 
     estimates = _estimates(data, daily, whole)
@@ -140,6 +151,7 @@ def advise(data: Observations, final: bool = False) -> Advice:
     # An arm that was never shown has only the prior to go on, so it is left out of the race.
     p_best, expected_loss = np.zeros(arms), np.full(arms, np.nan)
     unsteady_against: list[int] = []
+    cohort = None
     if obstacle:
         ongoing = at_the_end = Verdict(obstacle, int(shown[0]), shown[1:].tolist())
         p_best[shown] = 1 / len(shown)
@@ -154,7 +166,9 @@ def advise(data: Observations, final: bool = False) -> Advice:
             beliefs = _beliefs(data, estimates, whole, obstacle)
             assert beliefs
         ranked = _ranked(beliefs, data)
-        ongoing, at_the_end = _verdicts(data, order, ranked, daily, whole, scatter)
+        if users and users.are_the_unit and _is_cohort(data, by_date):
+            cohort = wobble_of_cohort(data, daily, _daily_cells(data, None), order[0])
+        ongoing, at_the_end = _verdicts(data, order, ranked, daily, whole, scatter, cohort)
         if users and users.are_the_unit:
             rows = sums(users.unit, data.trials)
             ongoing, at_the_end = checked_by_totals([ongoing, at_the_end], units, rows, data)
@@ -170,6 +184,8 @@ def advise(data: Observations, final: bool = False) -> Advice:
         trials=trials,
         totals=data.by_arm(data.total),
         users=users,
+        dates=data.dates,
+        shows_time=data.day is not None or data.is_table,
         unsteady_against=unsteady_against,
         estimates=estimates,
         beliefs=beliefs,
@@ -179,13 +195,27 @@ def advise(data: Observations, final: bool = False) -> Advice:
         final_verdict=at_the_end,
         final=final,
         health=check_health(sums(units.arm, units.trials, arms), by_date, has_propensities),
-        timeline=_timeline(data, daily, by_date, ongoing) if len(data.dates) > 1 else None,
+        timeline=_timeline(data, daily, by_date, ongoing, cohort) if len(data.dates) > 1 else None,
     )
 
 
 def _units(data: Observations, users: Users | None) -> Units:
     units = Units.of_rows(data)
     return units.merged(users.unit) if users and users.are_the_unit else units
+
+
+def _daily_cells(data: Observations, users: Users | None) -> Cells:
+    if data.segment is None:
+        return Cells.of(_units(data, users), by_day=True)
+    parts = days_of(data).astype(np.int64) * segment_count(data) + data.segment
+    cells = Cells.of(_units(replace(data, day=parts), users), by_day=True)
+    return replace(cells, segments=segment_count(data))
+
+
+def _is_cohort(data: Observations, users: Cells) -> bool:
+    if data.day is None:
+        return False
+    return even_dates(data.day, data.trials) > COHORT * even_dates(users.day, users.trials)
 
 
 def _estimates(data: Observations, daily: Cells, whole: Cells) -> Estimates:
@@ -226,21 +256,30 @@ def _ranked(beliefs: Beliefs, data: Observations) -> Beliefs:
 
 
 def _verdicts(
-    data: Observations, order: Codes, ranked: Beliefs, daily: Cells, whole: Cells, scatter: Scatter
+    data: Observations,
+    order: Codes,
+    ranked: Beliefs,
+    daily: Cells,
+    whole: Cells,
+    scatter: Scatter,
+    cohort: Wobble | None,
 ) -> tuple[Verdict, Verdict]:
     """On a test that is still running, and on one that has reached its planned end."""
     leader, rivals = int(order[0]), order[1:]
     # Weights undo a bias only over many rows, and days only a bias of time, so both must agree.
     groupings = [daily] if data.propensity is None else [daily, whole]
     leads = [Leads.by_cell(cells, leader, data).summed(cells.by_arm) for cells in groupings]
-    leads[0] = leads[0].allowing_for(scatter)
+    wobble = None if data.day is None else cohort or wobble_of_gaps(data, daily, leader, scatter)
+    leads[0] = leads[0].allowing_for(scatter, wobble)
     return (
         judge(leader, rivals, leads, ranked, whole, Bar(len(order), final=False)),
         judge(leader, rivals, leads, ranked, whole, Bar(len(order), final=True)),
     )
 
 
-def _timeline(data: Observations, daily: Cells, by_date: Cells, verdict: Verdict) -> Timeline:
+def _timeline(
+    data: Observations, daily: Cells, by_date: Cells, verdict: Verdict, cohort: Wobble | None
+) -> Timeline:
     assert data.day is not None
     days = len(data.dates)
     trials = data.by_arm(data.trials)
@@ -251,6 +290,5 @@ def _timeline(data: Observations, daily: Cells, by_date: Cells, verdict: Verdict
         rows = np.flatnonzero(data.arm == arm)
         totals, counts = (sums(data.day[rows], of[rows], days) for of in (data.total, data.trials))
         means[arm] = ratio(totals, counts, np.nan)
-    leads = Leads.by_cell(daily, verdict.leader, data)
-    evidence = {rival: evidence_by_date(data, daily, leads, rival) for rival in followed[1:]}
+    evidence = evidence_by_date(data, daily, verdict.leader, followed[1:], cohort)
     return Timeline(data.dates, means, evidence, recent_shares(by_date))

@@ -13,12 +13,16 @@ from numpy.typing import NDArray
 
 from core.advice.cells import ROUNDING, Cells
 from core.advice.scatter import Scatter
+from core.advice.wobble import Wobble, normalised
 from core.basics.arrays import Floats, ratio
 from core.data.observations import Observations
 
 RISK = 0.05
 # The test is keenest for gaps of about 1 / √size standard deviations: a large and a small one.
 MIXTURE_SIZES = (30, 1000)
+# With dates, these are the weights of those two sizes and of one date's. A gap as large as a day's
+# noise shows within a few weeks, as most tests are meant to. A far larger one needs little help.
+DATED_MIXTURE = (0.1, 0.45, 0.45)
 MOST_STRETCH = 3  # Without a limit, an arm that pays next to nothing could never be beaten.
 FINAL_Z = 1.959964  # A two-sided test at `RISK`.
 
@@ -32,6 +36,7 @@ class Leads:
     pooled_variance: Floats  # The score's, if both arms' rewards are alike.
     own_variance: Floats  # The score's, from each arm's own rewards.
     widening: Floats | float = 1.0  # Of the score's sd, where the gap is unsteady over time.
+    wobble: Wobble | None = None  # None without dates.
 
     @classmethod
     def by_cell(cls, cells: Cells, leader: int, data: Observations) -> "Leads":
@@ -57,22 +62,31 @@ class Leads:
         return cls(size, size * gap, weight**2 * pooled, weight**2 * own)
 
     def summed(self, total: Callable[[Floats], Floats]) -> "Leads":
-        terms = (self.size, self.score, self.pooled_variance, self.own_variance)
-        return Leads(*map(total, terms))
+        variances = total(self.pooled_variance), total(self.own_variance)
+        return Leads(total(self.size), total(self.score), *variances)
 
     def extended(self, trials: float, gaps: Floats, variances: Floats) -> "Leads":
         """After so many more trials of each arm, whose rewards have those gaps and variances."""
-        size = trials / 2
+        size = np.full(len(self.size), trials / 2)
         return replace(
             self,
+            wobble=self.wobble and self.wobble.grown(1 + ratio(size, self.size)),
             size=self.size + size,
             score=self.score + size * gaps,
             pooled_variance=self.pooled_variance + size * variances,
             own_variance=self.own_variance + size * variances,
         )
 
-    def allowing_for(self, scatter: Scatter) -> "Leads":
-        return replace(self, widening=scatter.widening(self.z))
+    def grown(self, factor: float) -> "Leads":
+        """With that many times the dates, all like those so far."""
+        sums = self.summed(lambda terms: factor * terms)
+        return replace(
+            sums, widening=self.widening, wobble=self.wobble and self.wobble.grown(factor)
+        )
+
+    def allowing_for(self, scatter: Scatter, wobble: Wobble | None = None) -> "Leads":
+        """`scatter` is the unsteadiness that is plain, and `wobble` what may yet be hidden."""
+        return replace(self, widening=scatter.widening(self.z), wobble=wobble)
 
     @property
     def variance(self) -> Floats:
@@ -80,19 +94,52 @@ class Leads:
         return np.maximum(self.pooled_variance, self.own_variance)
 
     @property
+    def error(self) -> Floats:
+        """The variance of the gap in means, by the trials alone."""
+        return ratio(self.variance, self.size**2)
+
+    @property
     def z(self) -> Floats:
         return ratio(self.score, np.sqrt(self.variance) * self.widening)
 
     @property
+    def final_z(self) -> Floats:
+        """For a single look: the z that is as rare, over all the sizes of wobble."""
+        from scipy.special import ndtr, ndtri
+
+        if not self.wobble:
+            return self.z
+        chances = np.exp(self.wobble.log_chances(final=True))
+        tail = (chances * ndtr(-self._z_by_wobble(self.wobble))).sum(axis=0)
+        return np.asarray(np.minimum(self.z, -ndtri(tail.clip(0, 1))))
+
+    @property
     def log_evidence(self) -> Floats:
+        by_scatter = self._log_evidence_of(self.z)
+        if not self.wobble:
+            return by_scatter
+        z = self._z_by_wobble(self.wobble)
+        # Between equal arms, the lead itself would be a sign of a wobble.
+        fit_of_lead = -(np.log(self.wobble.inflations) + z**2) / 2
+        chances = normalised(self.wobble.log_chances(final=False) + fit_of_lead)
+        by_wobble = np.logaddexp.reduce(chances + self._log_evidence_of(z))
+        return np.asarray(np.minimum(by_scatter, by_wobble))
+
+    def _z_by_wobble(self, wobble: Wobble) -> Floats:
+        return np.asarray(ratio(self.score, np.sqrt(self.variance)) / np.sqrt(wobble.inflations))
+
+    def _log_evidence_of(self, plain_z: Floats) -> Floats:
         from scipy.special import log_ndtr
 
-        plain_z, mixtures = self.z, []
-        for prior_size in MIXTURE_SIZES:
-            prior_share = prior_size / (self.size + prior_size)
+        shares = [size / (self.size + size) for size in MIXTURE_SIZES]
+        weights: tuple[float, ...] = (0.5, 0.5)
+        if self.wobble:
+            shares, weights = [*shares, 1 / (self.wobble.dates + 1)], DATED_MIXTURE
+        mixtures = []
+        for prior_share, weight in zip(shares, weights, strict=True):
             z = plain_z * np.sqrt(1 - prior_share)
-            mixtures.append(np.log(4 * prior_share) / 2 + z**2 / 2 + log_ndtr(z))
-        return np.asarray(np.logaddexp.reduce(mixtures) - np.log(len(mixtures)))
+            mixtures.append(np.log(2 * weight * np.sqrt(prior_share)) + z**2 / 2 + log_ndtr(z))
+        return np.asarray(np.logaddexp.reduce(mixtures))
 
 
 def _stretches(cells: Cells, leader: int) -> tuple[Floats, Floats]:
@@ -122,5 +169,5 @@ class Bar:
 
     def passed_by(self, leads: Leads) -> NDArray[np.bool_]:
         if self.final:
-            return leads.z >= FINAL_Z
+            return leads.final_z >= FINAL_Z
         return np.asarray(leads.log_evidence >= np.log(self.evidence))

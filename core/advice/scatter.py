@@ -82,6 +82,11 @@ class Scatter:
     squares: Floats  # The sum of the squared surprises.
     neighbours: Floats  # The sum of each surprise times the one before.
 
+    @property
+    def misfit(self) -> Floats:
+        """Chi-squared, with periods counted by their size, so that a tiny one raises no doubt."""
+        return self.squares * self.even_periods
+
     @cached_property
     def correlation(self) -> Floats:
         """Between neighbouring periods, or 0 where it is not plain."""
@@ -100,9 +105,7 @@ class Scatter:
     def is_unsteady(self) -> NDArray[np.bool_]:
         from scipy.special import chdtrc
 
-        # Chi-squared, with periods counted by their size, so that a tiny one raises no doubt.
-        misfit = self.squares * self.even_periods
-        scatters = chdtrc(np.maximum(self.even_periods - 1, 1), misfit) < DOUBT
+        scatters = chdtrc(np.maximum(self.even_periods - 1, 1), self.misfit) < DOUBT
         return np.asarray((self.periods > 1) & (scatters | (self.correlation > 0)))
 
     @cached_property
@@ -114,7 +117,7 @@ class Scatter:
     @cached_property
     def inflation(self) -> Floats:
         """How many times larger the score's variance is than the trials explain. At least 1."""
-        by_periods = self.squares * self.even_periods / self.freedom
+        by_periods = self.misfit / self.freedom
         return np.where(self.is_unsteady, np.maximum(by_periods, 1), 1)
 
     def widening(self, z: Floats) -> Floats:

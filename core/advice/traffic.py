@@ -8,14 +8,25 @@ import numpy as np
 
 from core.advice.cells import Cells
 from core.basics.arrays import Floats
+from core.data.observations import Codes
 
 RECENT = 0.25  # Of all the traffic.
 
 
-def days_covered(dates: list[date]) -> int:
+def days_apart(dates: list[date]) -> int:
     """Each date stands for the usual gap between two, which may be a week or a month."""
-    gap = median_low((later - earlier).days for earlier, later in pairwise(dates))
-    return gap * len(dates)
+    gaps = [(later - earlier).days for earlier, later in pairwise(dates)]
+    return median_low(gaps or [1])
+
+
+def days_covered(dates: list[date]) -> int:
+    return days_apart(dates) * len(dates)
+
+
+def even_dates(day: Codes, trials: Floats) -> float:
+    """How many dates of equal traffic these are worth."""
+    traffic = np.bincount(day, trials)
+    return float(traffic.sum() ** 2 / (traffic @ traffic))
 
 
 def recent_shares(by_date: Cells) -> Floats:

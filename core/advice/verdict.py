@@ -1,7 +1,7 @@
 """Whether to choose the leading arm, and if not, what would settle it."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import numpy as np
@@ -15,6 +15,7 @@ from core.maths.posteriors import Beliefs, BetaBeliefs
 
 FEWEST_REWARDS = 30  # With fewer, an arm may not have shown what its rewards can be.
 TRIVIAL = 0.02  # A gap under this share of the mean does not matter.
+ONE_SIDED_Z = 1.644854  # At 5%.
 MOST_GROWTH = 1000  # No forecast is made beyond this many times the data so far.
 
 
@@ -23,6 +24,7 @@ class Outcome(Enum):
     UNDECIDED = auto()
     TOO_ALIKE = auto()
     TOO_FEW_REWARDS = auto()
+    TOO_FEW_DATES = auto()  # The lead would do, if the arms were known to be steady.
     NOT_SIDE_BY_SIDE = auto()  # The leader and a rival never shared a day.
     TOTALS_DISAGREE = auto()  # The leader has the better mean for a user, and a rival the total.
     NO_VARIATION = auto()
@@ -36,6 +38,7 @@ class Verdict:
     rivals: list[int]  # The arms that the outcome is about, the closest first.
     more_trials: float | None = None  # For each arm still in the race, should the gaps hold.
     widest_gap: float | None = None  # Between arms that are too alike.
+    more_dates: float | None = None  # Where there are too few, should the gaps hold.
 
 
 def judge(
@@ -52,15 +55,41 @@ def judge(
         if scant and not isinstance(ranked, BetaBeliefs):
             return Verdict(Outcome.TOO_FEW_REWARDS, leader, [int(arm) for arm in scant])
         return Verdict(Outcome.CHOOSE, leader, rivals.tolist())
+    if all(bar.passed_by(replace(each, wobble=None))[unbeaten].all() for each in leads):
+        dates = None if bar.final else _dates_needed(unbeaten, leads[0], bar)
+        return Verdict(Outcome.TOO_FEW_DATES, leader, unbeaten.tolist(), more_dates=dates)
     gaps = ranked.mean[leader] - ranked.mean
-    reach = (ranked.quantile(0.95) - ranked.quantile(0.05)) / 2
-    widest_gap = float((gaps + np.hypot(reach, reach[leader]))[unbeaten].max())
+    widest_gap = float((gaps + _reach(ranked, leader, leads[0]))[unbeaten].max())
     trivial_gap = TRIVIAL * _scale(ranked, leader, whole)
     if widest_gap < trivial_gap:
         return Verdict(Outcome.TOO_ALIKE, leader, unbeaten.tolist(), widest_gap=widest_gap)
+    if bar.final:
+        return Verdict(Outcome.UNDECIDED, leader, unbeaten.tolist())
     # A smaller gap need not be proved: by then, the arms would be seen to be too alike.
     more = _trials_needed(leader, unbeaten, leads, np.maximum(gaps, trivial_gap), whole, bar)
     return Verdict(Outcome.UNDECIDED, leader, unbeaten.tolist(), more_trials=more)
+
+
+def _reach(ranked: Beliefs, leader: int, leads: Leads) -> Floats:
+    """How much wider than it seems each gap may be, with a chance of 5%."""
+    of_arms = (ranked.quantile(0.95) - ranked.quantile(0.05)) / 2
+    reach = np.hypot(of_arms, of_arms[leader])
+    if not leads.wobble:
+        return np.asarray(reach)
+    with_wobble = ONE_SIDED_Z * np.sqrt(leads.error * leads.wobble.expected_inflation)
+    return np.asarray(np.maximum(reach, with_wobble))
+
+
+def _dates_needed(rivals: Codes, leads: Leads, bar: Bar) -> float | None:
+    assert leads.wobble
+    so_far = leads.wobble.dates[rivals].min()
+    options = range(1, round(MOST_GROWTH * so_far))
+
+    def settles(dates: int) -> bool:
+        return bool(bar.passed_by(leads.grown(1 + dates / so_far))[rivals].all())
+
+    first = bisect_left(options, True, key=settles)
+    return options[first] if first < len(options) else None
 
 
 def _scale(ranked: Beliefs, leader: int, whole: Cells) -> float:
@@ -74,8 +103,6 @@ def _scale(ranked: Beliefs, leader: int, whole: Cells) -> float:
 def _trials_needed(
     leader: int, rivals: Codes, leads: list[Leads], gaps: Floats, whole: Cells, bar: Bar
 ) -> float | None:
-    """Testing on means looking again, so the bar is never that of a final look."""
-    bar = Bar(bar.arms, final=False)
     variances = (noise(whole) + noise(whole)[leader]) / 2
     so_far = whole.arm_trials[[leader, *rivals]].mean()
     options = np.geomspace(max(so_far / 20, 1), MOST_GROWTH * so_far, 128)

@@ -9,6 +9,7 @@ from core.basics.formatting import counted, in_full, listed, number, percent
 
 NEARLY_EVEN = 0.8  # An arm with this much of an even share hardly delays a forecast.
 NO_JACKPOT = "This assumes no amount far larger than those seen."
+IF_STEADY = "That is if no arm has good and bad days of its own, which only dates can show."
 
 
 def advice_sentence(advice: Advice) -> str:
@@ -39,6 +40,8 @@ def _outcome(advice: Advice) -> str:
                 f"Keep testing: {leader} leads, but with under {FEWEST_REWARDS} {_unit(advice)}s, "
                 f"{rivals} may not yet have shown a rare, large reward. {_if_you_must(advice)}"
             )
+        case Outcome.TOO_FEW_DATES:
+            return _too_few_dates(advice)
         case Outcome.NOT_SIDE_BY_SIDE:
             pair = f"{leader} and {advice.names[verdict.rivals[0]]}"
             event = "took in new users" if advice.by_user else "ran"
@@ -63,7 +66,22 @@ def _choice(advice: Advice) -> str:
         grounds = "in a two-sided test at 5%, which holds if this is your only look"
     else:
         grounds = "with at most a 5% risk of error, however often you have looked"
-    return f"Choose {advice.choice}: it {claim} {beaten}, {grounds}."
+    choice = f"Choose {advice.choice}: it {claim} {beaten}, {grounds}."
+    return choice if advice.shows_time else f"{choice} {IF_STEADY}"
+
+
+def _too_few_dates(advice: Advice) -> str:
+    leader, days = advice.names[advice.verdict.leader], advice.more_days
+    doubt = (
+        f"{leader} leads, but an arm can have good days by luck, and "
+        f"{counted(len(advice.dates), 'date')} cannot rule that out"
+    )
+    pick = f"If you must pick now, take {leader}."
+    if advice.final:
+        return f"No winner: {doubt}. {pick} To learn more, plan a longer test."
+    if days:
+        doubt += f", so wait about {counted(ceil(days), 'more day')}"
+    return f"Keep testing: {doubt}. {pick}"
 
 
 def _totals_disagree(advice: Advice) -> str:

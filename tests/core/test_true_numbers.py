@@ -34,10 +34,10 @@ def test_an_evaluation_gives_every_rule_its_whole_interval():
 
 
 def test_advice_gives_evidence_beyond_the_top_of_its_plot():
-    advice = advise(daily(*[{"A": (100, 1000), "B": (200, 1000)}] * 3))
+    advice = advise(daily(*[{"A": (100, 1000), "B": (200, 1000)}] * 14))
     chart = advice_charts(advice)["Evidence"]
     last = rows_of(chart)[-1]
-    assert (last["date"], last["arm"]) == ("2026-05-03", "A")
+    assert (last["date"], last["arm"]) == ("2026-05-14", "A")
     assert 10 ** last["log10_evidence"] > 1000 * chart.y.high
 
 

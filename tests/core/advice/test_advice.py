@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
 import pytest
@@ -223,8 +224,10 @@ def test_the_forecast_traffic_is_about_what_settles_it():
     more = after(10_000).verdict.more_trials
     assert after(10_000 + more).choice == "B"
     assert after(10_000 + 0.8 * more).choice is None
-    by_day = advise(daily(*[{"A": (150, 5000), "B": (170, 5000)}] * 2))
-    assert by_day.more_days == pytest.approx(more / 5000)
+    day = {"A": (150, 5000), "B": (170, 5000)}
+    days = 2 + ceil(advise(daily(day, day)).more_days)
+    assert advise(daily(*[day] * days)).choice == "B"
+    assert advise(daily(*[day] * (days - 3))).choice is None
 
 
 def test_arms_can_be_too_alike_to_matter():

@@ -39,13 +39,14 @@ def test_the_same_totals_convince_only_if_the_gap_is_steady():
 
 
 def test_one_tiny_day_raises_no_doubt():
-    days = [{"A": (1000, 50_000), "B": (1200, 50_000)}] * 2 + [{"A": (1, 1), "B": (10, 500)}]
-    assert advise(daily(*days)).choice == "B"
+    days = [{"A": (1000, 50_000), "B": (1200, 50_000)}] * 5 + [{"A": (1, 1), "B": (10, 500)}]
+    advice = advise(daily(*days))
+    assert (advice.choice, advice.unsteady_against) == ("B", [])
 
 
 def test_a_gap_may_differ_between_segments():
-    data = ads([500, 0, 500, 0])
-    data = replace(data, day=data.day // 2, dates=data.dates[:2], segment=data.day % 2)
+    data = ads([500, 0] * 4)
+    data = replace(data, day=data.day // 2, dates=data.dates[:4], segment=data.day % 2)
     assert advise(data).choice == "B"
 
 

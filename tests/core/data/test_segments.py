@@ -56,12 +56,12 @@ def simpson():
 
 def test_arms_are_compared_within_a_clear_segment(tmp_path, simpson):
     is_b, click, desktop = simpson
-    path = log(tmp_path, is_b, click, device=desktop, timestamp=stamps())
+    path = log(tmp_path, is_b, click, device=desktop, timestamp=stamps(14))
     advice, reading = advice_on(path)
     assert (advice.choice, reading.columns[Role.SEGMENT]) == ("A", "device")
     assert mean_of(advice, "A") - mean_of(advice, "B") == pytest.approx(0.1, abs=0.04)
     [evidence] = advice.timeline.log_evidence.values()
-    assert len(evidence) == 4
+    assert len(evidence) == 14
     assert evidence[-1] > np.log(advice.evidence_needed)
     assert evaluation_of(path).winner.name == "always A"
     assert evaluation_of(path, ["device"]).winner.name == "always A"
