@@ -88,19 +88,21 @@ def orders(
     has_dates: bool = True,
     final: bool = False,
 ) -> Iterator[Advice]:
-    """Revenue, summed up by arm and day as a log of it would be. `sizes` are the mean orders."""
-    trials, totals, squares = np.zeros((3, DAYS, 2))
+    """A log of revenue, with a day's visitors who bought nothing in one row for each arm.
+
+    `sizes` are the mean orders.
+    """
+    rows: list[Floats] = []  # Each column has a day, an arm, its trials and their total.
     for today in range(DAYS):
-        trials[today] = luck.multinomial(VISITORS, split)
-        for arm, shown in enumerate(trials[today]):
-            values = sizes[arm] * tails[arm](luck, luck.binomial(int(shown), buyers[arm]))
-            totals[today, arm] = values.sum()
-            squares[today, arm] = values @ values - values.sum() ** 2 / shown
-        day, arm_of = cells = np.nonzero(trials)
-        sums = trials[cells], totals[cells], squares[cells]
-        data = Observations(names(2), arm_of, *sums, False, False)
+        for arm, shown in enumerate(luck.multinomial(VISITORS, split)):
+            values = sizes[arm] * tails[arm](luck, luck.binomial(shown, buyers[arm]))
+            trials = np.append(np.ones(len(values)), shown - len(values))
+            rows.append(np.array(np.broadcast_arrays(today, arm, trials, np.append(values, 0))))
         if not final or today == DAYS - 1:
-            yield advise(dated(data, day) if has_dates else data, final)
+            day, arm_of, trials, totals = np.hstack(rows)
+            sums = trials, totals, np.zeros(len(totals))
+            data = Observations(names(2), arm_of.astype(int), *sums, False, False)
+            yield advise(dated(data, day.astype(int)) if has_dates else data, final)
 
 
 def returning_users(luck: Luck, rates: Sequence[float]) -> Iterator[Advice]:
@@ -256,15 +258,32 @@ def wobble_cases() -> Iterator[Case]:
             yield Case(f"{name}, final on day {day}", look)
 
 
+def tail_cases() -> Iterator[Case]:
+    """Equal revenue from heavy tails, which the rival shares or not."""
+    heavy = {"lognormal 2.5": lognormal(2.5), "Pareto 1.5": pareto(1.5)}
+    for (tail_name, tail), share in product(heavy.items(), (0.5, 0.9, 0.1)):
+        revenue = partial(orders, split=[1 - share, share], tails=[tail, tail])
+        rivals = {
+            "the same": partial(revenue, buyers=[0.01, 0.01]),
+            "more, smaller orders": partial(revenue, buyers=[0.05, 0.01], sizes=[1, 5]),
+            "lognormal 1": partial(revenue, buyers=[0.03, 0.03], tails=[lognormal(1), tail]),
+        }
+        for rival, looks in rivals.items():
+            name = f"tail {tail_name} at {share:.0%} against {rival}"
+            yield Case(f"{name}, daily", looks)
+            yield Case(f"{name}, no dates", partial(looks, has_dates=False))
+            yield Case(f"{name}, final", partial(looks, has_dates=False, final=True))
+
+
 def main(tests: int = 1000, word: str = "") -> int:
     missed = 0
-    for case in [*CASES, *wobble_cases()]:
+    for case in [*CASES, *wobble_cases(), *tail_cases()]:
         if word in case.name:
             share = case.share(tests)
             error = np.sqrt(share * (1 - share) / tests)
             target = f"at least {case.power:.0%}" if case.best else f"at most {RISK:.0%}"
             mark = "ok" if case.is_met_by(share) else "MISSED"
-            print(f"{case.name:56} {share:6.1%} ± {error:.1%}  {target:12}  {mark}", flush=True)
+            print(f"{case.name:68} {share:6.1%} ± {error:.1%}  {target:12}  {mark}", flush=True)
             missed += not case.is_met_by(share)
     return 1 if missed else 0
 

@@ -10,6 +10,7 @@ from core.advice.cells import ROUNDING, Cells
 from core.advice.health import Health, check_health
 from core.advice.leads import Bar, Leads
 from core.advice.over_time import (
+    Doubts,
     discounted,
     evidence_by_date,
     scatter_of_gaps,
@@ -18,11 +19,11 @@ from core.advice.over_time import (
     wobble_of_gaps,
 )
 from core.advice.scatter import Scatter
+from core.advice.tails import Tails
 from core.advice.traffic import days_apart, days_covered, even_dates, recent_shares
 from core.advice.units import Units, Users, sums
 from core.advice.user_totals import checked_by_totals
 from core.advice.verdict import Outcome, Verdict, judge
-from core.advice.wobble import Wobble
 from core.basics.arrays import Floats, ratio
 from core.basics.problems import InputError
 from core.data.groups import days_of
@@ -151,7 +152,7 @@ def advise(data: Observations, final: bool = False) -> Advice:
     # An arm that was never shown has only the prior to go on, so it is left out of the race.
     p_best, expected_loss = np.zeros(arms), np.full(arms, np.nan)
     unsteady_against: list[int] = []
-    cohort = None
+    doubts = Doubts(np.zeros(arms))
     if obstacle:
         ongoing = at_the_end = Verdict(obstacle, int(shown[0]), shown[1:].tolist())
         p_best[shown] = 1 / len(shown)
@@ -166,9 +167,12 @@ def advise(data: Observations, final: bool = False) -> Advice:
             beliefs = _beliefs(data, estimates, whole, obstacle)
             assert beliefs
         ranked = _ranked(beliefs, data)
+        if not data.is_rate:
+            doubts = Doubts(Tails.of(units, whole).unseen_gap(order[0], data.lower_is_better))
         if users and users.are_the_unit and _is_cohort(data, by_date):
             cohort = wobble_of_cohort(data, daily, _daily_cells(data, None), order[0])
-        ongoing, at_the_end = _verdicts(data, order, ranked, daily, whole, scatter, cohort)
+            doubts = replace(doubts, cohort=cohort)
+        ongoing, at_the_end = _verdicts(data, order, ranked, daily, whole, scatter, doubts)
         if users and users.are_the_unit:
             rows = sums(users.unit, data.trials)
             ongoing, at_the_end = checked_by_totals([ongoing, at_the_end], units, rows, data)
@@ -195,7 +199,7 @@ def advise(data: Observations, final: bool = False) -> Advice:
         final_verdict=at_the_end,
         final=final,
         health=check_health(sums(units.arm, units.trials, arms), by_date, has_propensities),
-        timeline=_timeline(data, daily, by_date, ongoing, cohort) if len(data.dates) > 1 else None,
+        timeline=_timeline(data, daily, by_date, ongoing, doubts) if len(data.dates) > 1 else None,
     )
 
 
@@ -262,14 +266,17 @@ def _verdicts(
     daily: Cells,
     whole: Cells,
     scatter: Scatter,
-    cohort: Wobble | None,
+    doubts: Doubts,
 ) -> tuple[Verdict, Verdict]:
     """On a test that is still running, and on one that has reached its planned end."""
     leader, rivals = int(order[0]), order[1:]
     # Weights undo a bias only over many rows, and days only a bias of time, so both must agree.
     groupings = [daily] if data.propensity is None else [daily, whole]
     leads = [Leads.by_cell(cells, leader, data).summed(cells.by_arm) for cells in groupings]
-    wobble = None if data.day is None else cohort or wobble_of_gaps(data, daily, leader, scatter)
+    leads = [each.less_unseen(doubts.unseen_gap) for each in leads]
+    wobble = None
+    if data.day is not None:
+        wobble = doubts.cohort or wobble_of_gaps(data, daily, leader, scatter)
     leads[0] = leads[0].allowing_for(scatter, wobble)
     return (
         judge(leader, rivals, leads, ranked, whole, Bar(len(order), final=False)),
@@ -278,7 +285,7 @@ def _verdicts(
 
 
 def _timeline(
-    data: Observations, daily: Cells, by_date: Cells, verdict: Verdict, cohort: Wobble | None
+    data: Observations, daily: Cells, by_date: Cells, verdict: Verdict, doubts: Doubts
 ) -> Timeline:
     assert data.day is not None
     days = len(data.dates)
@@ -290,5 +297,5 @@ def _timeline(
         rows = np.flatnonzero(data.arm == arm)
         totals, counts = (sums(data.day[rows], of[rows], days) for of in (data.total, data.trials))
         means[arm] = ratio(totals, counts, np.nan)
-    evidence = evidence_by_date(data, daily, verdict.leader, followed[1:], cohort)
+    evidence = evidence_by_date(data, daily, verdict.leader, followed[1:], doubts)
     return Timeline(data.dates, means, evidence, recent_shares(by_date))

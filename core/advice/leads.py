@@ -37,6 +37,7 @@ class Leads:
     own_variance: Floats  # The score's, from each arm's own rewards.
     widening: Floats | float = 1.0  # Of the score's sd, where the gap is unsteady over time.
     wobble: Wobble | None = None  # None without dates.
+    unseen: Floats | float = 0.0  # The score that large amounts, not yet paid, could undo.
 
     @classmethod
     def by_cell(cls, cells: Cells, leader: int, data: Observations) -> "Leads":
@@ -79,10 +80,13 @@ class Leads:
 
     def grown(self, factor: float) -> "Leads":
         """With that many times the dates, all like those so far."""
-        sums = self.summed(lambda terms: factor * terms)
+        sums = replace(self.summed(lambda terms: factor * terms), unseen=self.unseen)
         return replace(
             sums, widening=self.widening, wobble=self.wobble and self.wobble.grown(factor)
         )
+
+    def less_unseen(self, gap: Floats | float) -> "Leads":
+        return replace(self, unseen=gap * self.size)
 
     def allowing_for(self, scatter: Scatter, wobble: Wobble | None = None) -> "Leads":
         """`scatter` is the unsteadiness that is plain, and `wobble` what may yet be hidden."""
@@ -100,33 +104,40 @@ class Leads:
 
     @property
     def z(self) -> Floats:
-        return ratio(self.score, np.sqrt(self.variance) * self.widening)
+        return np.asarray(self._steady_z / self.widening)
+
+    @property
+    def _steady_z(self) -> Floats:
+        """The stretch in `own_variance` is for missed amounts too, so the two do not add up."""
+        z = ratio(self.score, np.sqrt(self.variance))
+        less_unseen = ratio(self.score - self.unseen, np.sqrt(self.pooled_variance))
+        return np.where(self.unseen, np.minimum(z, less_unseen), z)
 
     @property
     def final_z(self) -> Floats:
         """For a single look: the z that is as rare, over all the sizes of wobble."""
         from scipy.special import ndtr, ndtri
 
+        # It has no risk to spare, so here the allowances for missed amounts do add up.
+        steady_z = ratio(self.score - self.unseen, np.sqrt(self.variance))
+        z = np.asarray(steady_z / self.widening)
         if not self.wobble:
-            return self.z
+            return z
         chances = np.exp(self.wobble.log_chances(final=True))
-        tail = (chances * ndtr(-self._z_by_wobble(self.wobble))).sum(axis=0)
-        return np.asarray(np.minimum(self.z, -ndtri(tail.clip(0, 1))))
+        tail = (chances * ndtr(-steady_z / np.sqrt(self.wobble.inflations))).sum(axis=0)
+        return np.asarray(np.minimum(z, -ndtri(tail.clip(0, 1))))
 
     @property
     def log_evidence(self) -> Floats:
         by_scatter = self._log_evidence_of(self.z)
         if not self.wobble:
             return by_scatter
-        z = self._z_by_wobble(self.wobble)
+        z = self._steady_z / np.sqrt(self.wobble.inflations)
         # Between equal arms, the lead itself would be a sign of a wobble.
         fit_of_lead = -(np.log(self.wobble.inflations) + z**2) / 2
         chances = normalised(self.wobble.log_chances(final=False) + fit_of_lead)
         by_wobble = np.logaddexp.reduce(chances + self._log_evidence_of(z))
         return np.asarray(np.minimum(by_scatter, by_wobble))
-
-    def _z_by_wobble(self, wobble: Wobble) -> Floats:
-        return np.asarray(ratio(self.score, np.sqrt(self.variance)) / np.sqrt(wobble.inflations))
 
     def _log_evidence_of(self, plain_z: Floats) -> Floats:
         from scipy.special import log_ndtr

@@ -1,6 +1,6 @@
 """The leader against each rival, period by period. A period is a date, or rounds of a table."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,14 @@ from core.data.observations import Observations
 from core.maths.estimates import Estimates
 
 MOST_PERIODS = 200  # A longer table's rounds are taken several at a time.
+
+
+@dataclass(frozen=True)
+class Doubts:
+    """What only the whole of the data can tell, so that it holds for every date alike."""
+
+    unseen_gap: Floats  # For each arm, from `Tails`.
+    cohort: Wobble | None = None
 
 
 def segment_count(data: Observations) -> int:
@@ -74,15 +82,18 @@ def discounted(estimates: Estimates, scatter: Scatter, leader: int, runner_up: i
 
 
 def evidence_by_date(
-    data: Observations, daily: Cells, leader: int, rivals: list[int], cohort: Wobble | None
+    data: Observations, daily: Cells, leader: int, rivals: list[int], doubts: Doubts
 ) -> dict[int, Floats]:
     """The log evidence against each rival at the end of each date."""
     leads, levels = Leads.by_cell(daily, leader, data), _levels(data, daily, leader)
     evidence = {}
     for rival in rivals:
         so_far, scatter = _by_date(data, daily, leads, rival)
-        # A cohort's means already hold all the dates, so its wobble does too.
-        wobble = cohort.only(rival) if cohort else _wobble(scatter, so_far.error, levels[rival])
+        if doubts.cohort:  # Its users' means already hold all the dates.
+            wobble = doubts.cohort.only(rival)
+        else:
+            wobble = _wobble(scatter, so_far.error, levels[rival])
+        so_far = so_far.less_unseen(doubts.unseen_gap[rival])
         evidence[rival] = so_far.allowing_for(scatter, wobble).log_evidence
     return evidence
 

@@ -16,7 +16,7 @@ MOST_WOBBLE = 0.4  # A date's sd, as a share of the mean. A larger one is left f
 STEPS = 16
 # The prior is even in the log of the inflation, with a weight of 1 for each factor of e. No wobble
 # and the most have these weights besides. They were set by simulation, to keep the risk under 5%.
-STEADY_WEIGHT, MOST_WEIGHT = 3.0, 5.0
+STEADY_WEIGHT, MOST_WEIGHT = 5.0, 5.0
 
 
 @dataclass(frozen=True)
