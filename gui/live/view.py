@@ -229,7 +229,8 @@ class LiveView(QFrame):
         self.transport.why.setChecked(explaining)
         self._rows.setVisible(has_track)
         self.inspector.setVisible(has_track and explaining)
-        self.legend.setVisible(has_track and not explaining)
+        session = self.player.session
+        self.legend.setVisible(bool(session and len(session.tracks) > 1) and not explaining)
         self._show_board(plotting)
         self.choices.setVisible(plotting and not (low or self.board.shows_features))
         self.regret.setVisible(self.player.show_truth)

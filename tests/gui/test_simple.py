@@ -57,6 +57,7 @@ def test_why_waits_until_it_is_asked_for_and_is_then_remembered(launch):
     user.press(Qt.Key.Key_Right)
     assert all(part.isVisible() for part in (live.stage, live.reward, live.regret, live.pulls))
     assert not live.inspector.isVisible()
+    assert not live.legend.isVisible()
     user.tick("Why")
     assert live.inspector.why.isVisible()
     assert live.inspector.title.text() == "Round 1"
