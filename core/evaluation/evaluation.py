@@ -13,11 +13,11 @@ from core.basics.arrays import Floats
 from core.basics.problems import InputError
 from core.data.logged import Logged
 from core.data.observations import Codes
+from core.data.stretches import find_stretches
 from core.evaluation.leaks import refuse_copies_of_the_reward, uneven_features
 from core.evaluation.models import CrossFit, design_width
 from core.evaluation.sample import FOLDS, Sample, effective_count
 from core.evaluation.short_rule import ShortRule, short_rule
-from core.evaluation.stretches import find_stretches
 from core.evaluation.trial import Estimate, Trial, Weakness
 from core.maths.spread import TAIL
 

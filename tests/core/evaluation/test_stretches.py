@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.data.stretches import find_stretches
 from core.data.times import Times
 from core.evaluation.evaluation import evaluate
-from core.evaluation.stretches import find_stretches
 from core.output.evaluation import evaluation_notes
 from tests.core.evaluation.logs import log_of, switching
 
