@@ -15,7 +15,7 @@ from core.basics.arrays import Floats
 from core.batch.chunks import Total
 from core.batch.results import Result, Summary, summarise
 from core.maths.evidence import Lead, margin, unseen_chance
-from core.maths.spread import TAIL, Spread
+from core.maths.spread import TAIL, Spread, roughness
 from core.world.log import Log, LogWorld
 
 
@@ -90,7 +90,18 @@ class Replays:
     @cached_property
     def _trials(self) -> float:
         """How many independent rewards a run's are worth."""
-        return max(float(self.matched.mean()) / self.log.clumping, 1)
+        clumping = self.log.clumping
+        if self.log.stretches is not None:  # A handful of them show their spread only roughly.
+            of_stretches = np.bincount(self.log.stretches, self._shares)
+            typical_share = max(float(of_stretches @ of_stretches), 1 / self.log.rows)
+            clumping *= roughness(1 / typical_share) ** 2
+        return max(float(self.matched.mean()) / clumping, 1)
+
+    @property
+    def _shares(self) -> Floats:
+        """Each row's part in the rate, with the arms mixed as the policy mixed them."""
+        of_arms = self.pulls / max(self.pulls.sum(), 1)
+        return np.asarray(of_arms[self.log.arms] * self.log.weights_within_arms)
 
     @cached_property
     def _spread(self) -> Spread:
@@ -98,8 +109,7 @@ class Replays:
 
         A policy that chooses by visitor finds more clicks than its arms' averages, which scales it.
         """
-        log, rate = self.log, float(self.rates.mean())
-        shares = (self.pulls / max(self.pulls.sum(), 1))[log.arms] * log.weights_within_arms
+        log, rate, shares = self.log, float(self.rates.mean()), self._shares
         least, mean = log.extremes[0], float(shares @ log.rewards)
         richer = max((rate - least) / (mean - least), 1) if mean > least else 1
         deviations = log.rewards - mean

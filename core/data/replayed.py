@@ -14,6 +14,7 @@ from core.basics.problems import InputError
 from core.basics.storage import portable_encoding, stamp
 from core.data.logged import Logged, read_logged
 from core.data.options import OFF, Blank, Options, Role, read_filter
+from core.data.stretches import find_stretches
 from core.data.times import time_order
 from core.world.log import Log
 from core.world.propensities import check_propensities
@@ -103,6 +104,7 @@ def replayable(logged: Logged) -> Log:
     # Arms are numbered as they first came, so that the file's order changes no tie and no luck.
     arms = logged.arms[order]
     by_arrival = np.argsort(np.unique(arms, return_index=True)[1])
+    stretches = find_stretches(logged)
     log = Log(
         [logged.names[arm] for arm in by_arrival],
         np.argsort(by_arrival)[arms],
@@ -114,6 +116,7 @@ def replayable(logged: Logged) -> Log:
         logged.features,
         logged.contexts[order] if logged.features else None,
         rewards_reversed=logged.reading.lower_is_better,
+        stretches=None if stretches is None else stretches[order],
     )
     name = logged.reading.name
     if log.expected_matches < len(log.names):

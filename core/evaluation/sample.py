@@ -23,7 +23,6 @@ class Sample(Log):
 
     folds: list[slice]
     order: Codes  # Each row's place in the log.
-    stretches: Codes | None  # From 0, the same for all the rows of a stretch.
 
     @classmethod
     def of(cls, log: Log, stretches: Codes | None) -> "Sample":

@@ -11,7 +11,7 @@ from core.basics.arrays import Floats
 from core.evaluation.intervals import spread_of, unseen_effects
 from core.evaluation.sample import Sample, effective_count
 from core.maths.chance import ALARM
-from core.maths.spread import TAIL, Spread
+from core.maths.spread import Spread, roughness
 
 FEWEST_ROWS = 30
 FEWEST_CLICKS = 10
@@ -126,12 +126,9 @@ class Trial:
     @cached_property
     def _roughness(self) -> float:
         """A log may have only a handful of stretches, whose spread then needs Student's t."""
-        from scipy.special import ndtri, stdtrit
-
         if self.sample.stretches is None:
             return 1.0
-        count = max(effective_count(self.sample.by_unit(self.weight)), 2)
-        return float(stdtrit(count - 1, TAIL) / ndtri(TAIL)) * sqrt(count / (count - 1))
+        return roughness(effective_count(self.sample.by_unit(self.weight)))
 
     @property
     def _thinness(self) -> float:

@@ -16,6 +16,14 @@ TAIL = 0.025  # The chance of a miss at each end of a 95% interval.
 LEAST_SKEW = 1e-4  # Below this, a gamma distribution is as good as normal.
 
 
+def roughness(units: float) -> float:
+    """How much wider an interval must be for a spread that so few units show: Student's t."""
+    from scipy.special import ndtri, stdtrit
+
+    units = max(units, 2)
+    return float(stdtrit(units - 1, TAIL) / ndtri(TAIL)) * sqrt(units / (units - 1))
+
+
 @dataclass(frozen=True)
 class Spread:
     """How a mean may stray: the sums of the squares and cubes of the units' parts in it."""

@@ -27,7 +27,7 @@ def direction_sentence(log: Log) -> str:
 
 def log_notes(log: Log) -> list[str]:
     """What the user should know before any run."""
-    notes = _partly_offered_notes(log) + few_rounds_notes(log)
+    notes = _partly_offered_notes(log) + _stretch_notes(log) + few_rounds_notes(log)
     return notes if log.propensities_given else [SHARES_AS_CHANCES, *notes]
 
 
@@ -39,6 +39,16 @@ def _partly_offered_notes(log: Log) -> list[str]:
         f"Not every arm was on offer in all the rows: {listed(arms, 4)} of them. A policy that "
         "picks such an arm passes over the rows without it, so it gets fewer rounds and this "
         "replay may mislead. Keep only the rows in which every arm was on offer."
+    ]
+
+
+def _stretch_notes(log: Log) -> list[str]:
+    if log.stretches is None:
+        return []
+    return [
+        f"The arm stays the same for many rows at a time, in {log.stretches.max() + 1:,} "
+        "stretches, so each counts as one piece of evidence. A policy that changes arm passes "
+        "over the rest of a stretch. `banditscope evaluate` uses every row."
     ]
 
 
@@ -56,7 +66,8 @@ def shortfall_notes(result: Result) -> list[str]:
     if result.job.world.has_truth or not result.runs:
         return []
     replays = Replays.of(result)
-    if not replays.falls_short or replays.log.partly_offered:  # That has a note of its own.
+    has_its_own_note = replays.log.partly_offered or replays.log.stretches is not None
+    if not replays.falls_short or has_its_own_note:
         return []
     return [
         f"{result.job.policy.name} matched {replays.matched.mean():,.0f} rows, where the "

@@ -29,6 +29,8 @@ class Log:
     features: Features = NO_FEATURES
     contexts: Floats | None = None  # [row, column of the context]
     rewards_reversed: bool = False  # Whether the file's were swapped or negated: lower is better.
+    # From 0, the same for all the rows whose arm was chosen at once, as for a whole day.
+    stretches: NDArray[np.integer] | None = None
 
     @property
     def rows(self) -> int:
@@ -74,12 +76,13 @@ class Log:
 
     @cached_property
     def clumping(self) -> float:
-        """How many rows in effect move as one, because the same users come again."""
+        """How many rows in effect move as one, because they share a user or a stretch."""
         surprises = self.rewards - self.arm_means[self.arms]
-        if self.users is None or not surprises.any():
+        groupings = [group for group in (self.users, self.stretches) if group is not None]
+        if not groupings or not surprises.any():
             return 1.0
-        of_users = np.bincount(self.users, surprises)
-        return max(1.0, float(of_users @ of_users / (surprises @ surprises)))
+        squares = max((np.bincount(group, surprises) ** 2).sum() for group in groupings)
+        return max(1.0, float(squares / (surprises @ surprises)))
 
     @cached_property
     def mean_reward(self) -> float:
