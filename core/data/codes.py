@@ -41,6 +41,8 @@ def read_arms(sheet: Sheet, column: Column) -> tuple[list[str], Codes, Mask]:
     spelling = column.mapped(spelling_of, np.int32)
     arms = np.array([arm for arm, _ in spellings], np.int32)
     differs = np.array([name != names[arm] for arm, name in spellings])
+    if len(spellings) == len(names):  # Spellings are then arms, which saves a long log a copy.
+        return names, spelling, differs[spelling]
     return names, arms[spelling], differs[spelling]
 
 
