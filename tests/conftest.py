@@ -1,6 +1,7 @@
 import os
 import sys
 import tempfile
+from contextlib import nullcontext
 from pathlib import Path
 
 # Set before anything imports Qt or the engine. Tests never touch the user's own folders.
@@ -29,12 +30,25 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "compiles_in_a_child: compile as the product does")
+
+
 def pytest_sessionstart():
     """Compile all the built-in kernels once, on all cores, before any worker starts."""
     policies = (kind.specialised({}) for kind in POLICY_KINDS.values())
     kernels.load(
         [Loop, ReplayLoop, *policies, *ARM_KINDS.values(), TableColumn, Label, Shares, Binomials]
     )
+
+
+@pytest.fixture(autouse=True)
+def _compiling_in_this_process(request, monkeypatch):
+    """A child spends two seconds on importing numba and warming it up."""
+    if not request.node.get_closest_marker("compiles_in_a_child"):
+        monkeypatch.setattr(
+            kernels, "_compiling", lambda owners: nullcontext(map(kernels._compile, owners))
+        )
 
 
 @pytest.fixture(autouse=True)

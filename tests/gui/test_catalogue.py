@@ -171,6 +171,7 @@ def test_a_breakpoint_stops_on_a_restart(launch):
     assert "saw a change in A" in user.window.live.notice.message.text()
 
 
+@pytest.mark.compiles_in_a_child
 def test_a_formula_is_checked_as_it_is_typed_and_gets_fields(user, window, qtbot):
     window.setup.add_policy(POLICY_KINDS["formula"])
     user.settle()
@@ -184,6 +185,7 @@ def test_a_formula_is_checked_as_it_is_typed_and_gets_fields(user, window, qtbot
     assert window.player.session.tracks[-1].policy.values["boost"] == 3
 
 
+@pytest.mark.compiles_in_a_child
 def test_a_policy_file_reloads_and_its_faults_spare_the_rest(
     user, window, answers, tmp_path, qtbot
 ):

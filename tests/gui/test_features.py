@@ -130,6 +130,7 @@ def test_a_formula_is_checked_and_drawn_as_it_is_typed(launch, qtbot):
     assert user.find("p of arm 1").text() == f"{1 / (1 + np.exp(-0.88)):.3g}"
 
 
+@pytest.mark.compiles_in_a_child
 def test_the_menu_starts_a_formula_with_the_same_value(user):
     user.click("All settings of arm 1")
     user.choose("Change, drift…", "Formula for bias")
