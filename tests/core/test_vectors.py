@@ -1,8 +1,6 @@
 """Kernels whose speed rests on vectors must get them on every kind of processor."""
 
 import re
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 
 import llvmlite.binding as llvm
 import pytest
@@ -21,8 +19,7 @@ TELLING = {"ucb1": "sqrt", "kl-ucb": "sqrt", "lucb": "sqrt", "thompson": "sqrt",
 
 
 def assembly(kind):
-    """In a child process, as importing the compiler changes numba's settings."""
-    from core.native import compiler
+    from core.native import compiler  # Only the worker that runs this need import numba.
 
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
@@ -34,8 +31,7 @@ def assembly(kind):
 
 
 def test_the_costly_rules_vectorise_for_avx2_and_for_arm():
-    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
-        listings = dict(zip(TELLING, pool.map(assembly, TELLING), strict=True))
+    listings = {kind: assembly(kind) for kind in TELLING}
     scalar = [
         (kind, processor)
         for kind, operation in TELLING.items()
