@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 import tempfile
@@ -11,6 +12,8 @@ if sys.platform == "win32":  # Off screen, Qt does not look for the system's fon
 os.environ.setdefault("BANDITSCOPE_CACHE", str(Path(__file__).parents[1] / ".pytest_cache/kernels"))
 _state = tempfile.TemporaryDirectory()
 os.environ["BANDITSCOPE_STATE"] = _state.name
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As main.py does, before NumPy loads.
+gc.set_threshold(50_000)  # At the usual 700, collecting takes a tenth of the time.
 
 import pytest
 from hypothesis import settings
