@@ -1,7 +1,7 @@
 """What each design would earn, and what it would prove."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
@@ -64,7 +64,7 @@ class Assessor:
     def progress(self) -> float:
         return sum(self._days_done.values()) / (len(Design) * days_searched(self.plan))
 
-    def assess(self) -> list[Assessment]:
+    def assess(self, designs: Sequence[Design] = tuple(Design)) -> list[Assessment]:
         plan, null_runs = self.plan, max(self.plan.runs, FEWEST_NULL_RUNS)
         self._real = Draws(plan, Scenario.REAL, plan.runs)
         self._calibration = Draws(plan, Scenario.CALIBRATION, 2 * null_runs)
@@ -72,8 +72,10 @@ class Assessor:
         with ThreadPoolExecutor(kernels.usable_cores()) as pool:
             try:
                 # The later designs are the slow ones, so they start first.
-                futures = {design: pool.submit(self._assess, design) for design in reversed(Design)}
-                return [futures[design].result() for design in Design]
+                futures = {
+                    design: pool.submit(self._assess, design) for design in reversed(designs)
+                }
+                return [futures[design].result() for design in designs]
             finally:
                 self.cancelled = True  # If one design fails, the others need not finish.
 

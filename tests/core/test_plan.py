@@ -49,7 +49,7 @@ def test_the_three_rates(cli):
 
 
 def test_an_even_split_agrees_with_normal_theory():
-    even = Assessor(plan(runs=10_000)).assess()[0]
+    [even] = Assessor(plan(runs=10_000)).assess([Design.EVEN_SPLIT])
 
     def power(days):
         # Dunnett's one-sided 5% point for two comparisons with a control is 1.916.
@@ -160,7 +160,7 @@ def test_bad_plans(cli, arguments, message):
 
 
 def test_a_roll_out_picks_the_arm_that_it_rolled_out():
-    roll_out = Assessor(plan([0.03, 0.033], runs=20_000)).assess()[1]
+    [roll_out] = Assessor(plan([0.03, 0.033], runs=20_000)).assess([Design.ROLL_OUT])
     # Seven days give each arm 17,500 visitors.
     chance = stats.norm.cdf(0.003 / sqrt((0.03 * 0.97 + 0.033 * 0.967) / 17_500))
     assert chance == pytest.approx(0.946, abs=5e-4)
