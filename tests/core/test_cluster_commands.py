@@ -1,11 +1,11 @@
-"""A cluster started as the docs say, on the loopback address, with an empty cache."""
+"""A cluster started as the docs say, on the loopback address."""
 
 import json
 import os
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -15,7 +15,15 @@ from distributed import Client
 from core.policies.own.file import TEMPLATE
 
 ROOT = Path(__file__).parents[2]
+FILLED_CACHE = Path(os.environ["BANDITSCOPE_CACHE"])
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+# The command line, giving an empty cluster one second to get a worker back.
+IMPATIENT_MAIN = """
+import main
+from core.batch import cluster
+cluster.RESTART_SECONDS = 1
+main.main()
+"""
 
 
 def wait_until(condition):
@@ -35,8 +43,8 @@ def kill(process):
 
 
 class Cluster:
-    def __init__(self, folder):
-        self.folder, self.cache, self.processes = folder, folder / "cache", []
+    def __init__(self, folder, cache):
+        self.folder, self.cache, self.processes = folder, cache, []
 
     def start(self):
         file = self.folder / "scheduler.json"
@@ -48,27 +56,27 @@ class Cluster:
             client.wait_for_workers(1, timeout=120)
 
     def dask(self, *arguments):
-        settings = {"BANDITSCOPE_CACHE": str(self.cache), "PYTHONPATH": str(ROOT)}
-        return self.python("-m", "dask", *arguments, *LOCAL, env=os.environ | settings)
+        return self.python("-m", "dask", *arguments, *LOCAL)
 
     def python(self, *arguments, **options):
+        env = os.environ | {"BANDITSCOPE_CACHE": str(self.cache), "PYTHONPATH": str(ROOT)}
         self.processes.append(
-            subprocess.Popen([sys.executable, *arguments], cwd=self.folder, **options)
+            subprocess.Popen([sys.executable, *arguments], cwd=self.folder, env=env, **options)
         )
         return self.processes[-1]
 
     def start_a_long_run(self):
         arguments = "run", "five-slots", "--runs", "3000000", "--scheduler", self.address
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        run = self.python(ROOT / "main.py", *arguments, **pipes)
+        run = self.python("-c", IMPATIENT_MAIN, *arguments, **pipes)
         with Client(self.address) as client:
             wait_until(lambda: any(client.processing().values()))
         return run
 
 
-@pytest.fixture
-def cluster(tmp_path):
-    made = Cluster(tmp_path)
+@contextmanager
+def running_cluster(folder, cache):
+    made = Cluster(folder, cache)
     try:
         made.start()
         yield made
@@ -77,20 +85,27 @@ def cluster(tmp_path):
             kill(process)
 
 
+@pytest.fixture
+def cluster(tmp_path):
+    with running_cluster(tmp_path, FILLED_CACHE) as made:
+        yield made
+
+
 def failure_of(run):
     out, err = run.communicate(timeout=120)
     assert (run.returncode, out) == (2, "")
     return err
 
 
-def test_a_worker_compiles_built_in_policies_and_a_policy_file(cli, cluster):
+def test_a_worker_compiles_built_in_policies_and_a_policy_file(cli, tmp_path):
     arguments = "run", "greedy-gets-stuck", "--policy-file", TEMPLATE, "--runs", 200, "--json"
-    assert not cluster.cache.exists()
-    assert cli(*arguments, "--scheduler", cluster.address) == cli(*arguments)
+    with running_cluster(tmp_path, tmp_path / "empty") as cluster:
+        assert not cluster.cache.exists()
+        assert cli(*arguments, "--scheduler", cluster.address) == cli(*arguments)
     # The same names as a compiler in a child gives, so the worker will find them next time.
     compiled = {path.name for path in cluster.cache.rglob("*.o")}
     assert compiled
-    assert compiled <= {path.name for path in Path(os.environ["BANDITSCOPE_CACHE"]).rglob("*.o")}
+    assert compiled <= {path.name for path in FILLED_CACHE.rglob("*.o")}
 
 
 @pytest.mark.parametrize("how", [psutil.Process.kill, psutil.Process.terminate])
