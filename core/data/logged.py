@@ -17,7 +17,7 @@ from core.data.measures import MARKS_FOR_BLANK
 from core.data.observations import Observations
 from core.data.options import Blank, Options, Role
 from core.data.reader import read_with_rows
-from core.data.reading import Event, Note, Reading, Shape, TableFile
+from core.data.reading import Event, Note, Reading, Shape
 from core.data.shares import Unevenness, VariesWith, find_unevenness, logged_shares
 from core.data.sheet import Sheet
 from core.data.times import Times
@@ -76,8 +76,8 @@ def logged_from(
             raise InputError(_why_shares_will_not_do(reading, data, unevenness))
         propensity = logged_shares(data.arm, data.segment)
         reading = replace(reading, notes=[*reading.notes, Note(Event.SHARES_AS_CHANCES)])
-    if len(paths) == len(sheet.parts) == 1 and not (options.where or options.sheets):
-        reading = replace(reading, table_file=TableFile(paths[0], sheet.parts[0].origin.encoding))
+    if file := sheet.whole_file(paths, options):
+        reading = replace(reading, table_file=file)
     return Logged(
         names=data.names,
         arms=data.arm.astype(np.int64),

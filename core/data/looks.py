@@ -71,6 +71,10 @@ class Look:
         return self.is_numeric and self.hint not in NEVER_MEASURES
 
     @property
+    def is_plain_count(self) -> bool:
+        return self.kind is Kind.COUNTS and self.hint is not Hint.AMOUNT
+
+    @property
     def repeats(self) -> bool:
         """One repeat in a longer column is more likely a slip than a pattern."""
         return self.cells - self.distinct >= (1 if self.cells <= 4 else 2)

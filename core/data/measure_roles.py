@@ -93,7 +93,7 @@ def _stand_ins_for_trials(
 
 def _unnamed_counts(measures: list[Look], given: Roles) -> Guess:
     """With no help from their names, the larger count is likelier the trials."""
-    counts = [x for x in measures if x.kind is Kind.COUNTS and x.hint is not Hint.AMOUNT]
+    counts = [look for look in measures if look.is_plain_count]
     counts.sort(key=lambda look: -look.high)
     other = Role.FAILURES if Role.FAILURES in given else Role.TRIALS
     missing = [role for role in (other, Role.SUCCESSES) if role not in given]

@@ -65,6 +65,10 @@ class Options:
             if role not in EXTRAS or name.casefold() != OFF
         }
 
+    @property
+    def dates_are_off(self) -> bool:
+        return Role.DATE in self.columns and Role.DATE not in self.named
+
     def with_columns(self, columns: Roles) -> "Options":
         return replace(self, columns=self.columns | columns)
 

@@ -5,10 +5,9 @@ import numpy as np
 from core.basics.arrays import Floats, ratio
 from core.data.cells import is_number
 from core.data.guess import Guess, either
-from core.data.looks import Kind, Look, rough_value
+from core.data.looks import Look, rough_value
 from core.data.options import Role, Roles
 from core.data.sheet import Sheet
-from core.data.words import Hint
 
 ROWS_COMPARED = 200
 ROUNDING = 0.03  # A rate may have as few as two digits.
@@ -18,7 +17,7 @@ MOST_ROWS = 0.9
 def with_trials_of_rate(sheet: Sheet, looks: list[Look], guess: Guess, roles: Roles) -> Guess:
     """Among several counts, the trials are the one that another divides by to give the rate."""
     measures = [look for look in looks if look.is_measure and look.name != roles[Role.RATE]]
-    counts = [x for x in measures if x.kind is Kind.COUNTS and x.hint is not Hint.AMOUNT]
+    counts = [look for look in measures if look.is_plain_count]
     if len(counts) < 2:
         return guess
     rates = _first_values(sheet, roles[Role.RATE])

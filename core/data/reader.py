@@ -20,7 +20,7 @@ from core.data.observations import Codes, Observations, from_counts, from_reward
 from core.data.options import Options, Role
 from core.data.overlaps import copied_rows
 from core.data.questions import check_direction, check_one_test
-from core.data.reading import Event, Note, Reading, Shape, TableFile
+from core.data.reading import Event, Note, Reading, Shape
 from core.data.roles import settle, with_extras
 from core.data.segments import with_segments
 from core.data.sheet import Sheet
@@ -55,8 +55,7 @@ def read_with_rows(
     if settled.table:
         shape = Shape.TABLE
         sheet, data = _table(sheet, options)
-        if len(paths) == len(sheet.parts) == 1 and not (options.where or options.sheets):
-            table_file = TableFile(paths[0], sheet.parts[0].origin.encoding)
+        table_file = sheet.whole_file(paths, options)
     else:
         shape = Shape.LOG if Role.REWARD in settled.columns else Shape.SUMMARY
         sheet = totals.without_labelled_totals(sheet, settled)

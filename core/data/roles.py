@@ -76,8 +76,7 @@ def _date_columns(sheet: Sheet, names: list[str]) -> list[str]:
 
 def _dates_by_value(sheet: Sheet, options: Options) -> list[str]:
     """A summary's only dates say when its rows were counted. A log's could be birthdays."""
-    free = [column for column in sheet.columns if column.name not in options.named.values()]
-    looks = [look_at(column) for column in free if is_date(column[0])]
+    looks = [look_at(column) for column in sheet.free_columns(options) if is_date(column[0])]
     dated = [look for look in looks if look.kind is Kind.DATES and look.distinct > 1]
     arm = options.columns.get(Role.ARM)
     if not (dated and arm and look_at(sheet.column(arm)).repeats):

@@ -139,8 +139,7 @@ def _could_be_segment(column: Column, options: Options) -> bool:
 
 def _is_unwanted_date(column: Column, options: Options) -> bool:
     """The user who turns the dates off wants the arms compared whenever they ran."""
-    is_off = Role.DATE in options.columns and Role.DATE not in options.named
-    if not is_off or plain(column.name) == "hour":
+    if not options.dates_are_off or plain(column.name) == "hour":
         return False
     return hint_of(column.name) is Hint.TIME or look_at(column).could_be_dates
 

@@ -1,14 +1,17 @@
 """Named columns of cells, with the place that each row came from."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
 from core.basics import limits
 from core.basics.problems import InputError, OptionError, suggestion
 from core.data.column import Column, Mask, Positions
-from core.data.reading import PLACES_KEPT, Event, Note, Origin, Place
+from core.data.options import Options
+from core.data.reading import PLACES_KEPT, Event, Note, Origin, Place, TableFile
 from core.data.words import is_average, is_total, name_key
 
 
@@ -58,6 +61,16 @@ class Sheet:
             cause = f'{self.name} has {len(found) or "no"} columns named "{name}". {hint}'
             raise ColumnError(name, cause)
         return found[0]
+
+    def free_columns(self, options: Options) -> list[Column]:
+        """Those that have no role."""
+        return [column for column in self.columns if column.name not in options.named.values()]
+
+    def whole_file(self, paths: Sequence[Path], options: Options) -> TableFile | None:
+        """The file of which this sheet is all, if there is one."""
+        if len(paths) == len(self.parts) == 1 and not (options.where or options.sheets):
+            return TableFile(paths[0], self.parts[0].origin.encoding)
+        return None
 
     def place(self, row: int) -> Place:
         position = int(self.positions[row])

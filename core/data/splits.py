@@ -32,13 +32,10 @@ def find_splits(sheet: Sheet, options: Options, data: Observations) -> list[Spli
     arm_day = groups(data.arm, days_of(data))
     if count(arm_day) == len(sheet):
         return []
-    dates_are_off = Role.DATE in options.columns and Role.DATE not in options.named
     splits = []
-    for column in sheet.columns:
-        if column.name in options.named.values():
-            continue
+    for column in sheet.free_columns(options):
         look = look_at(column)
-        if dates_are_off and (look.could_be_dates or look.hint is Hint.TIME):
+        if options.dates_are_off and (look.could_be_dates or look.hint is Hint.TIME):
             continue
         keys = column.mapped(name_key, object)
         _, first_rows, part = np.unique(keys, return_index=True, return_inverse=True)

@@ -24,7 +24,7 @@ def user_by_values(sheet: Sheet, options: Options) -> list[str]:
 
     Of several, such as accounts and their sessions, it is the one with the fewest values.
     """
-    columns = [each for each in _free(sheet, options) if _could_be_users(look_at(each))]
+    columns = [each for each in sheet.free_columns(options) if _could_be_users(look_at(each))]
     if not columns:
         return []
     rows = rows_to_judge(len(sheet))
@@ -36,16 +36,12 @@ def user_by_values(sheet: Sheet, options: Options) -> list[str]:
 
 def propensity_by_values(sheet: Sheet, options: Options) -> list[str]:
     """A "probability" could also be that of a click. Only a propensity's weights average 1."""
-    columns = [each for each in _free(sheet, options) if says(each.name, CHANCES)]
+    columns = [each for each in sheet.free_columns(options) if says(each.name, CHANCES)]
     if not columns:
         return []
     rows = rows_to_judge(len(sheet))
     arm = _arms(sheet, options, rows)
     return [each.name for each in columns if _weights_average_one(each.only(rows), arm)][:1]
-
-
-def _free(sheet: Sheet, options: Options) -> list[Column]:
-    return [column for column in sheet.columns if column.name not in options.named.values()]
 
 
 def _arms(sheet: Sheet, options: Options, rows: Codes) -> Codes:
