@@ -80,10 +80,15 @@ class Cells:
         between = self.trials @ (self.mean - self.overall_mean) ** 2
         return float((self.squares.sum() + between) / max(self.trials.sum() - 1, 1))
 
+    @property
+    def _rivalled(self) -> Floats:
+        """Each cell's trials, each counted by the share of its day that went to other arms."""
+        return self.trials * (1 - self.trials / self.on_same_day(self.trials))
+
     @cached_property
     def overlap(self) -> Floats:
         """Each arm's trials, each counted by the share of its day that went to other arms."""
-        return self.by_arm(self.trials * (1 - self.trials / self.on_same_day(self.trials)))
+        return self.by_arm(self._rivalled)
 
     @property
     def efficiency(self) -> Floats:
@@ -133,8 +138,7 @@ class Cells:
         )
 
     def _within_segments(self) -> Estimates:
-        worth = self.trials * (1 - self.trials / self.on_same_day(self.trials))
-        trials = self.trials * self.by_traffic(worth, np.zeros_like(self.arm))
+        trials = self.trials * self.by_traffic(self._rivalled, np.zeros_like(self.arm))
         kept = trials > 0  # A segment that had only one arm compares nothing.
         weighted = Cells(
             self.arms,
