@@ -3,7 +3,7 @@
 An edit that replaces an item of a list does so with `in_place_of`, or the item loses its comments.
 """
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any
 
 from core.basics.problems import Place
@@ -69,6 +69,12 @@ def assign(document: Document, place: Place, value: Any) -> Document:
     removes_an_entry = len(place) == 2 and value is None
     removed = [int(place[1])] if removes_an_entry else []
     return _with_names_followed(document, edited, section, removed=removed, added=[])
+
+
+def switched_off(document: Document, policy_entries: Iterable[int]) -> Document:
+    for entry in policy_entries:
+        document = assign(document, ("policies", entry, "enabled"), False)
+    return document
 
 
 def insert(

@@ -32,9 +32,7 @@ class CompareFindings:
     def without(self, failures: Sequence[RuleError]) -> "CompareFindings":
         """As if the policies that failed had been switched off. Even their finished runs go."""
         failed = {failure.policy.entry for failure in failures}
-        document = self.source.document
-        for entry in failed:
-            document = editing.assign(document, ("policies", entry, "enabled"), False)
+        document = editing.switched_off(self.source.document, failed)
         results = [result for result in self.results if result.job.policy.entry not in failed]
         experiment = replace(self.experiment, policies=tuple(each.job.policy for each in results))
         source = replace(self.source, document=document)

@@ -65,10 +65,9 @@ class SuiteFindings:
     def experiment_of(self, problem: int, policy: str) -> Source:
         """A cell's problem, ready for Compare. Other policies that cannot run there are off."""
         row = self.rows[problem]
-        document = row.problem.source.document
-        for entry, name in self.suite.entries.items():
-            if name != policy and row.absence(name):
-                document = editing.assign(document, ("policies", entry, "enabled"), False)
+        entries = self.suite.entries.items()
+        absent = [entry for entry, name in entries if name != policy and row.absence(name)]
+        document = editing.switched_off(row.problem.source.document, absent)
         return detached(replace(row.problem.source, document=document))
 
     def entry_of(self, policy: str) -> int:
