@@ -109,7 +109,6 @@ class Assessor:
             days_needed = self._search_on(design, real, null)
         self._days_done[design] = days_searched(plan)
 
-        check = self._last_day(design, self._check, plan.days)
         errors = np.ma.masked_invalid(last.estimates - last.rates * last.mean_swing)
         return Assessment(
             design,
@@ -120,10 +119,14 @@ class Assessor:
             steered=last.steered,
             picks_best=self._picks_best(last),
             power=power,
-            false_positive_rate=float((largest_z(check) > power.threshold).mean()),
+            false_positive_rate=self._false_positive_rate(design, power.threshold),
             bias=errors.mean(axis=0).filled(np.nan),
             days_needed=days_needed,
         )
+
+    def _false_positive_rate(self, design: Design, threshold: float) -> float:
+        check = self._last_day(design, self._check, self.plan.days)
+        return float((largest_z(check) > threshold).mean())
 
     def _picks_best(self, last: Day) -> float:
         """A roll-out has made its pick. Other designs pick the best estimate at the end."""

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from dataclasses import replace
-from math import pi, sin
+from math import nan, pi, sin
 
 import pytest
 from scipy import stats
@@ -67,7 +67,9 @@ TRAPS = {
 
 @pytest.mark.parametrize("trap", TRAPS)
 def test_the_verdict_is_seldom_wrong(trap, monkeypatch):
-    monkeypatch.setattr("core.plan.assess.DAYS_SEARCHED", 1)  # The verdict does not use it.
+    # The verdict uses neither the days needed nor the false positives.
+    monkeypatch.setattr("core.plan.assess.DAYS_SEARCHED", 1)
+    monkeypatch.setattr(Assessor, "_false_positive_rate", lambda *_: nan)
     made, true_of_losses, true_of_power = TRAPS[trap]
     wrong = 0
     for seed in range(SEEDS):
