@@ -321,4 +321,5 @@ def test_saving_takes_time_in_proportion_to_the_file(make, count):
 
     small, large = make(count // 8), make(count)
     # Sixteen small ones take twice as long as the large if time is linear, a quarter if quadratic.
-    assert min(seconds(large) for _ in range(3)) < sum(seconds(small) for _ in range(16))
+    allowed = sum(seconds(small) for _ in range(16))
+    assert any(seconds(large) < allowed for _ in range(3))
