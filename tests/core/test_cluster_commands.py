@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -12,6 +13,8 @@ import psutil
 import pytest
 from distributed import Client
 
+from core.engine.loop import Loop
+from core.native.fingerprint import fingerprint
 from core.policies.own.file import TEMPLATE
 
 ROOT = Path(__file__).parents[2]
@@ -99,12 +102,15 @@ def failure_of(run):
 
 def test_a_worker_compiles_built_in_policies_and_a_policy_file(cli, tmp_path):
     arguments = "run", "greedy-gets-stuck", "--policy-file", TEMPLATE, "--runs", 200, "--json"
-    with running_cluster(tmp_path, tmp_path / "empty") as cluster:
-        assert not cluster.cache.exists()
+    # It is given only the loop, which compiles as a policy does but takes much longer.
+    loop = f"{fingerprint(Loop, Loop.entry())}.o"
+    (tmp_path / "cache/kernels").mkdir(parents=True)
+    shutil.copy(FILLED_CACHE / "kernels" / loop, tmp_path / "cache/kernels")
+    with running_cluster(tmp_path, tmp_path / "cache") as cluster:
         assert cli(*arguments, "--scheduler", cluster.address) == cli(*arguments)
     # The same names as a compiler in a child gives, so the worker will find them next time.
     compiled = {path.name for path in cluster.cache.rglob("*.o")}
-    assert compiled
+    assert compiled > {loop}
     assert compiled <= {path.name for path in FILLED_CACHE.rglob("*.o")}
 
 
