@@ -8,7 +8,7 @@ import numpy as np
 from core.advice.beliefs import as_trials, normal_beliefs
 from core.advice.cells import ROUNDING, Cells
 from core.advice.health import Health, check_health
-from core.advice.leads import Bar, Leads
+from core.advice.leads import RISK, Bar, Leads
 from core.advice.over_time import (
     Doubts,
     discounted,
@@ -33,6 +33,7 @@ from core.maths.posteriors import Beliefs, rate_beliefs
 from core.world.propensities import Weights, check_propensities
 
 MOST_FOLLOWED = 8
+NOTABLE = 0.5  # Unseen amounts that could undo this share of a lead are worth a note.
 COHORT = 2  # Users are one if their rows cover this many times the dates on which they began.
 
 
@@ -60,6 +61,9 @@ class Advice:
     dates: list[date]
     shows_time: bool  # Whether the data has dates, or is a table of rounds.
     unsteady_against: list[int]  # The rivals whose gap to the leader moves with time.
+    unseen_gap: (
+        Floats  # How much of the lead over each arm large amounts, not yet paid, could undo.
+    )
     estimates: Estimates
     beliefs: Beliefs | None  # None where the data allows no comparison.
     p_best: Floats
@@ -108,6 +112,15 @@ class Advice:
         same = np.isclose(self.estimates.means, self.means, rtol=0.005, atol=0, equal_nan=True)
         reordered = np.argsort(self.estimates.means) != np.argsort(self.means)
         return bool(self.health.split_shifted or reordered.any() or not same.all())
+
+    @property
+    def awaits_large_amounts(self) -> bool:
+        """Whether they are what keeps a seemingly sure leader from being chosen."""
+        leader, means = self.verdict.leader, self.estimates.means
+        if self.verdict.outcome is not Outcome.UNDECIDED or self.p_best[leader] < 1 - RISK:
+            return False
+        undone = self.unseen_gap > NOTABLE * np.abs(means - means[leader])
+        return bool(undone[self.verdict.rivals].any())
 
     @property
     def more_days(self) -> float | None:
@@ -191,6 +204,7 @@ def advise(data: Observations, final: bool = False) -> Advice:
         dates=data.dates,
         shows_time=data.day is not None or data.is_table,
         unsteady_against=unsteady_against,
+        unseen_gap=doubts.unseen_gap,
         estimates=estimates,
         beliefs=beliefs,
         p_best=p_best,

@@ -175,6 +175,13 @@ def advice_notes(advice: Advice) -> list[str]:
             f"moves over time by more than chance. The evidence allows for that, so it takes "
             f"more {period}s to settle."
         )
+    if advice.verdict.outcome is Outcome.TOO_FEW_DATES and len(advice.dates) == 1:
+        notes.append("If the one date only labels a longer test, read the data without dates.")
+    if advice.awaits_large_amounts:
+        notes.append(
+            "A few large amounts that have not come yet could undo this lead. The verdict allows "
+            "for them, but the chance of being best does not."
+        )
     return notes + _user_notes(advice)
 
 

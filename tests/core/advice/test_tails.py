@@ -10,6 +10,7 @@ from core.advice.advice import advise
 from core.advice.cells import Cells
 from core.advice.tails import Tails
 from core.advice.units import Units
+from core.output.advice_sentences import advice_notes
 from tests.core.advice.data import rewards
 
 QUANTILES = (np.arange(400) + 0.5) / 400
@@ -25,11 +26,13 @@ def test_heaviness_is_one_over_paretos_alpha():
 
 @pytest.mark.parametrize("lower_is_better", [False, True])
 def test_a_heavy_tail_that_has_missed_its_top_is_not_called_lower(lower_is_better):
-    def choice(**arms):
-        return advise(replace(rewards(**arms), lower_is_better=lower_is_better)).choice
+    def advice(**arms):
+        return advise(replace(rewards(**arms), lower_is_better=lower_is_better))
 
     # Both true means are 1, but the heavy arm's top 1% have not come up.
     light = stats.lognorm(1, scale=np.exp(-0.5)).ppf(QUANTILES)
     heavy = stats.lognorm(2.5, scale=np.exp(-3.125)).ppf(0.99 * QUANTILES)
-    assert choice(A=light, B=heavy) is None
-    assert choice(A=light, B=light * heavy.mean()) == ("B" if lower_is_better else "A")
+    unlike, alike = advice(A=light, B=heavy), advice(A=light, B=light * heavy.mean())
+    assert (unlike.choice, alike.choice) == (None, "B" if lower_is_better else "A")
+    assert "large amounts that have not come yet" in advice_notes(unlike)[0]
+    assert not advice_notes(alike)

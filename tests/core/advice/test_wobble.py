@@ -10,7 +10,7 @@ from core.advice.advice import advise
 from core.advice.leads import Leads
 from core.advice.verdict import Outcome
 from core.advice.wobble import Wobble
-from core.output.advice_sentences import advice_sentence
+from core.output.advice_sentences import advice_notes, advice_sentence
 from tests.core.advice.data import counts, daily, dated, rewards
 
 DAY = {"A": (1000, 50_000), "B": (1300, 50_000)}
@@ -21,6 +21,7 @@ def test_one_good_day_is_no_choice(final):
     advice = advise(daily(DAY), final)
     assert advice.verdict.outcome is Outcome.TOO_FEW_DATES
     assert "good days by luck, and 1 date cannot rule that out" in advice_sentence(advice)
+    assert "without dates" in advice_notes(advice)[0]
 
 
 def test_it_waits_about_as_long_as_it_says():
