@@ -14,6 +14,7 @@ from core.basics.arrays import Floats
 
 MOST_WOBBLE = 0.4  # A date's sd, as a share of the mean. A larger one is left for `Scatter` to see.
 STEPS = 16
+FEWEST_DATES = 1.5  # To show a scatter. Two dates of unequal size are worth less than 2.
 # The prior is even in the log of the inflation, with a weight of 1 for each factor of e. No wobble
 # and the most have these weights besides. They were set by simulation, to keep the risk under 5%.
 STEADY_WEIGHT, MOST_WEIGHT = 5.0, 5.0
@@ -61,6 +62,8 @@ class Wobble:
         # A single look has no risk to spare for a wobble that is too mild to show.
         prior[0] = step / 2 + (0 if final else STEADY_WEIGHT)
         prior[-1] = step / 2 + MOST_WEIGHT
+        if final:  # Nor for any but the most, where one date shows no scatter at all.
+            prior[:-1, self.dates < FEWEST_DATES] = np.finfo(float).tiny
         inflations = self._daily_inflations
         log_fit = -((self.dates - 1) * np.log(inflations) + self.misfit / inflations) / 2
         return normalised(np.log(prior) + log_fit)

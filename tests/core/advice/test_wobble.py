@@ -24,6 +24,12 @@ def test_one_good_day_is_no_choice(final):
     assert "without dates" in advice_notes(advice)[0]
 
 
+@pytest.mark.parametrize(("clicks", "choice"), [(3300, None), (3700, "B")])
+def test_a_final_look_at_one_date_assumes_the_most_wobble(clicks, choice):
+    # The gap must pass 1.96 × 0.4 × √2 = 1.11 times the mean: a ratio of 3.5.
+    assert advise(daily({"A": (1000, 10**6), "B": (clicks, 10**6)}), final=True).choice == choice
+
+
 def test_it_waits_about_as_long_as_it_says():
     first = advise(daily(DAY))
     assert f"wait about {first.more_days} more days" in advice_sentence(first)
