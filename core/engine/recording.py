@@ -32,11 +32,10 @@ class AtMarks(Recorder):
 
     def room_after(self, played: int) -> Outputs:
         done = np.searchsorted(self._marks, played + 1)
-        return {
-            "marks": self._marks[done:],
-            "totals": self.totals[done:],
-            "marked_regrets": self.regrets[done:],
-        }
+        room: Outputs = {"marks": self._marks[done:], "totals": self.totals[done:]}
+        if self.regrets.size:
+            room["marked_regrets"] = self.regrets[done:]
+        return room
 
 
 class Keep(Enum):
