@@ -123,7 +123,7 @@ def returning_users(luck: Luck, rates: Sequence[float]) -> Iterator[Advice]:
 def wobbling_ads(
     luck: Luck,
     rates: Sequence[float],
-    looks: range,
+    looks: Sequence[int],
     wobble: float = 0.1,
     final: bool = False,
     shown: int = 50_000,
@@ -228,6 +228,12 @@ CASES = [
     ),
     Case("final look, six arms", partial(final_look, shares=[1] * 6)),
     Case("final look, three uneven arms", partial(final_look, shares=[18, 1, 1])),
+    Case(
+        "final look after a week, 3% against 3.6%",
+        partial(wobbling_ads, rates=[0.03, 0.036], looks=[7], wobble=0, final=True, shown=2500),
+        "1",
+        0.65,  # A paired t-test has about 75%, and a z-test that ignores the days 88%.
+    ),
     Case("wobbling ads, from day 1", partial(wobbling_ads, rates=ADS, looks=EVERY_DAY)),
     Case("wobbling ads, day 14", partial(wobbling_ads, rates=ADS, looks=range(14, 15))),
     Case(

@@ -115,17 +115,11 @@ class Leads:
 
     @property
     def final_z(self) -> Floats:
-        """For a single look: the z that is as rare, over all the sizes of wobble."""
-        from scipy.special import ndtr, ndtri
-
+        """For a single look."""
         # It has no risk to spare, so here the allowances for missed amounts do add up.
         steady_z = ratio(self.score - self.unseen, np.sqrt(self.variance))
         z = np.asarray(steady_z / self.widening)
-        if not self.wobble:
-            return z
-        chances = np.exp(self.wobble.log_chances(final=True))
-        tail = (chances * ndtr(-steady_z / np.sqrt(self.wobble.inflations))).sum(axis=0)
-        return np.asarray(np.minimum(z, -ndtri(tail.clip(0, 1))))
+        return np.asarray(np.minimum(z, self.wobble.final_z(steady_z))) if self.wobble else z
 
     @property
     def log_evidence(self) -> Floats:
@@ -135,7 +129,7 @@ class Leads:
         z = self._steady_z / np.sqrt(self.wobble.inflations)
         # Between equal arms, the lead itself would be a sign of a wobble.
         fit_of_lead = -(np.log(self.wobble.inflations) + z**2) / 2
-        chances = normalised(self.wobble.log_chances(final=False) + fit_of_lead)
+        chances = normalised(self.wobble.log_chances + fit_of_lead)
         by_wobble = np.logaddexp.reduce(chances + self._log_evidence_of(z))
         return np.asarray(np.minimum(by_scatter, by_wobble))
 

@@ -55,22 +55,33 @@ class Wobble:
         """Of the lead's variance, with a row for each size of wobble, from none to the most."""
         return 1 + (self._daily_inflations - 1) * self.dilution
 
-    def log_chances(self, final: bool) -> Floats:
+    @property
+    def log_chances(self) -> Floats:
         """Of each row of `inflations`, given the scatter."""
         step = np.maximum(np.log(self.most_inflation), 1e-9) / (STEPS - 1)
         prior = np.tile(step, (STEPS, 1))
-        # A single look has no risk to spare for a wobble that is too mild to show.
-        prior[0] = step / 2 + (0 if final else STEADY_WEIGHT)
+        prior[0] = step / 2 + STEADY_WEIGHT
         prior[-1] = step / 2 + MOST_WEIGHT
-        if final:  # Nor for any but the most, where one date shows no scatter at all.
-            prior[:-1, self.dates < FEWEST_DATES] = np.finfo(float).tiny
         inflations = self._daily_inflations
         log_fit = -((self.dates - 1) * np.log(inflations) + self.misfit / inflations) / 2
         return normalised(np.log(prior) + log_fit)
 
     @property
     def expected_inflation(self) -> Floats:
-        return np.asarray((np.exp(self.log_chances(final=False)) * self.inflations).sum(axis=0))
+        return np.asarray((np.exp(self.log_chances) * self.inflations).sum(axis=0))
+
+    def final_z(self, steady_z: Floats) -> Floats:
+        """For a single look, which needs no prior: Student's test on the dates' gaps, as a z.
+
+        A lead that is beyond the most wobble does not need the dates to agree.
+        """
+        from scipy.special import ndtri, stdtr
+
+        freedom = np.maximum(self.dates, FEWEST_DATES) - 1
+        inflation = 1 + (self.misfit / freedom - 1) * self.dilution
+        t = steady_z / np.sqrt(np.maximum(inflation, 1e-30))
+        by_dates = np.where(self.dates < FEWEST_DATES, 0, -ndtri(stdtr(freedom, -t)))
+        return np.asarray(np.maximum(by_dates, steady_z / np.sqrt(self.inflations[-1])))
 
 
 def normalised(log_weights: Floats) -> Floats:

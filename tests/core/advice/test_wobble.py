@@ -4,12 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy import integrate, stats
+from scipy import stats
 
 from core.advice.advice import advise
-from core.advice.leads import Leads
 from core.advice.verdict import Outcome
-from core.advice.wobble import Wobble
 from core.output.advice_sentences import advice_notes, advice_sentence
 from tests.core.advice.data import counts, daily, dated, rewards
 
@@ -59,19 +57,17 @@ def test_the_plotted_evidence_is_that_of_each_days_advice():
     assert passed.tolist() == [advise(daily(*[DAY] * days)).choice == "B" for days in range(1, 7)]
 
 
-def test_a_final_look_averages_the_tail_over_wobbles():
-    dates, misfit, most, z = 4, 9.0, 30.0, 5.0
-
-    def total(value):
-        def weighed(inflation):
-            return value(inflation) * stats.chi2.pdf(misfit / inflation, dates - 1) / inflation
-
-        return integrate.quad(lambda k: weighed(k) / k, 1, most)[0] + 5 * weighed(most)
-
-    tail = total(lambda inflation: stats.norm.sf(z / np.sqrt(inflation))) / total(lambda _: 1)
-    wobble = Wobble(*np.array([[dates], [misfit], [most], [1]]))
-    leads = Leads(*np.array([[1], [z], [1], [1]]), wobble=wobble)
-    assert stats.norm.sf(leads.final_z[0]) == pytest.approx(tail, rel=0.01)
+def test_a_final_look_at_a_week_needs_both_a_z_test_and_a_paired_t_test():
+    luck, outcomes = np.random.default_rng(0), set()
+    for _ in range(60):
+        a, b = luck.binomial(2500, [[0.03], [0.035]], (2, 7))
+        days = [{"A": (x, 2500), "B": (y, 2500)} for x, y in zip(a, b, strict=True)]
+        table = [[clicks.sum(), 7 * 2500 - clicks.sum()] for clicks in (a, b)]
+        by_trials = stats.chi2_contingency(table, correction=False).pvalue < 0.05
+        by_days = stats.ttest_rel(a, b).pvalue < 0.05
+        assert (advise(daily(*days), final=True).choice == "B") == (by_trials and by_days)
+        outcomes.add((by_trials, by_days))
+    assert {(True, True), (True, False), (False, False)} <= outcomes
 
 
 @pytest.mark.parametrize(("good_days", "choice"), [([0.05] * 10, "B"), ([0.35, -0.25] * 5, None)])
