@@ -18,6 +18,7 @@ from core.data.words import ALL_ARMS, CUMULATIVE, is_average, is_total, says
 MOST_FALLS = 1 / 4  # Of the rows. Daily counts fall in over half of theirs.
 # A running total may fall by this count or this share, as when an order is refunded.
 SMALL_FALL, SMALL_SHARE = 2, 0.05
+SECOND_DAY_RISE = 0.5  # A test's running total about doubles on its second day.
 ROUNDING = 0.02  # Totals that come from rounded rates or means do not add up exactly.
 
 
@@ -119,7 +120,7 @@ def are_running_totals(sheet: Sheet, options: Options, data: Observations, serie
         return True
     if any(said):
         cause = "only some of the columns are called cumulative"
-    elif data.is_rate and not data.has_values and _mostly_rise(data, series):
+    elif data.is_rate and not data.has_values and _mostly_rise(sheet, data, series):
         cause = "each arm's counts always or nearly always rise"
     else:
         return False
@@ -176,10 +177,14 @@ def _steps(values: Floats, in_order: list[Codes]) -> Floats:
     return steps
 
 
-def _mostly_rise(data: Observations, series: Codes) -> bool:
-    """Two rows often rise by chance, so this takes three."""
+def _mostly_rise(sheet: Sheet, data: Observations, series: Codes) -> bool:
     in_order = _in_order(data, series)
     trials, totals = _steps(data.trials, in_order), _steps(data.total, in_order)
     falls = np.count_nonzero((trials < 0) | (totals < 0))
+    if all(len(rows) == 2 for rows in in_order):
+        # Two rows often rise a little by chance. But two files may be any two days' totals.
+        first, second = np.transpose(in_order)
+        least_rise = 0 if sheet.origin_column else SECOND_DAY_RISE
+        return bool(not falls and (trials[second] > least_rise * trials[first]).all())
     later_rows = len(series) - len(in_order)
     return bool(falls <= MOST_FALLS * later_rows and np.bincount(series, trials > 0).max() >= 3)

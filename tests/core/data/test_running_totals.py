@@ -39,3 +39,17 @@ def test_each_segment_has_its_own_running_totals():
     )
     assert refusal(text, arm="ad").answers[0].running_totals
     assert counts(text, arm="ad", running_totals=True) == [("Red", 1200, 42), ("Blue", 1200, 42)]
+
+
+def test_two_days_are_asked_about_if_the_second_is_far_larger():
+    assert [answer.running_totals for answer in refusal(report(20, 45)).answers] == [True, False]
+    slight_rise = "day,ad,views,orders\n1,A,100,5\n1,B,100,6\n2,A,104,7\n2,B,103,6\n"
+    assert counts(slight_rise) == [("A", 204, 12), ("B", 203, 12)]
+
+
+def test_two_exports_are_asked_about_if_every_count_rises(cli, tmp_path):
+    saturday, sunday = tmp_path / "saturday.csv", tmp_path / "sunday.csv"
+    saturday.write_text("variant,visitors,conversions\nA,30000,900\nB,30000,1000\n")
+    sunday.write_text("variant,visitors,conversions\nA,35000,1050\nB,35000,1170\n")
+    assert "Does each row include the earlier ones?" in cli("advise", saturday, sunday, fails=True)
+    assert "35,000" in cli("advise", saturday, sunday, "--running-totals", quiet=False)
