@@ -3,12 +3,19 @@
 from dataclasses import replace
 
 from core.basics.formatting import listed
+from core.basics.problems import InputError
 from core.data.doubt import Doubt
+from core.data.looks import look_at
+from core.data.measure_roles import MANY_TRIALS
+from core.data.measures import MARKS_FOR_BLANK
+from core.data.numbers import counts
+from core.data.observations import Observations
 from core.data.options import Options, Role
 from core.data.sheet import Sheet
-from core.data.words import UNWANTED, Hint, hint_of, is_total, name_key, says
+from core.data.words import PER, UNWANTED, Hint, hint_of, is_total, name_key, says
 
 ANSWERS_OFFERED = 5
+UNEQUAL_TRAFFIC = 0.05
 OUTCOME_ROLES = (Role.REWARD, Role.SUCCESSES, Role.RATE, Role.MEAN)
 
 
@@ -20,6 +27,27 @@ def check_direction(sheet: Sheet, options: Options) -> None:
         if role in OUTCOME_ROLES and (says(name, UNWANTED) or hint_of(name) is Hint.FAILURES):
             answers = [replace(options, lower_is_better=lower) for lower in (True, False)]
             raise Doubt(f'{sheet.name}: for "{name}", is lower or higher better?', answers)
+
+
+def check_rewards_are_alike(sheet: Sheet, options: Options, data: Observations) -> None:
+    """Rows of daily takings can be compared only if the arms had about the same traffic."""
+    if data.is_rate or not data.has_values or data.user is not None:
+        return
+    reward = options.columns[Role.REWARD]
+    if hint_of(reward) in (Hint.RATE, Hint.MEAN) or says(reward, PER):
+        return
+    for column in sheet.free_columns(options):
+        if hint_of(column.name) is not Hint.TRIALS or look_at(column).low < MANY_TRIALS:
+            continue
+        traffic = data.by_arm(counts(sheet, column, MARKS_FOR_BLANK)) / data.by_arm(data.trials)
+        if traffic.min() < (1 - UNEQUAL_TRAFFIC) * traffic.max():
+            least, most = traffic.argmin(), traffic.argmax()
+            raise InputError(
+                f"{sheet.name}: a row of {data.names[most]} has {traffic[most]:,.0f} "
+                f'"{column.name}" on average, and one of {data.names[least]} '
+                f'{traffic[least]:,.0f}, so sums of "{reward}" cannot be compared. '
+                f'Divide the one by the other, in a column called "{reward} per visitor"'
+            )
 
 
 def check_one_test(sheet: Sheet, options: Options) -> None:

@@ -19,7 +19,7 @@ from core.data.numbers import numbers
 from core.data.observations import Codes, Observations, from_counts, from_rewards
 from core.data.options import Options, Role
 from core.data.overlaps import copied_rows
-from core.data.questions import check_direction, check_one_test
+from core.data.questions import check_direction, check_one_test, check_rewards_are_alike
 from core.data.reading import Event, Note, Reading, Shape
 from core.data.roles import settle, with_extras
 from core.data.segments import with_segments
@@ -62,6 +62,7 @@ def read_with_rows(
         check_one_test(sheet, settled)
         check_direction(sheet, settled)
         sheet, settled, data = _rows(sheet, settled)
+        check_rewards_are_alike(sheet, settled, data)
         sheet, settled, data = with_segments(sheet, settled, data, features)
 
     reading = Reading(

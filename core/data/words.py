@@ -77,7 +77,7 @@ HINTS = {
         "total count sample frequency besucher visiteur visitante 表示 訪問",
     ),
     Hint.MAYBE_ARM: _any_of(
-        ARMS, "action item creative ad campaign choice promotion headline condition control"
+        ARMS, "action item offer creative ad campaign choice promotion headline condition control"
     ),
     Hint.IDENTIFIER: _whole(r".* id|sessionid"),
 }
@@ -85,6 +85,7 @@ CLICKS = _any_of("click クリック")
 CONVERSIONS = _any_of("conversion conv success successes コンバージョン")
 WEEKS = _any_of("week")
 RATES = _any_of("rate ctr cvr cr 率")
+PER = _any_of("per / rpv arpu aov rpm あたり")
 PERCENT = _any_of("percent pct %")
 CUMULATIVE = _any_of(r"cumulative cumul cum running to\sdate so\sfar kumuliert 累計 累積")
 UNWANTED = _any_of(

@@ -90,3 +90,20 @@ def test_leaving_is_not_taken_to_be_good(name):
 def test_the_subject_of_an_email_is_offered_as_the_arm():
     doubt = refusal("Subject,Sent,Opens,Clicks\nHello,20000,5000,600\nSale,20000,5400,500\n")
     assert doubt.answers[0].columns[Role.ARM] == "Subject"
+
+
+def takings(name, visitors):
+    rows = (
+        f"2026-03-0{day},A,9000,1790{day}\n2026-03-0{day},B,{visitors},300{day}\n" for day in (1, 2)
+    )
+    return f"date,variant,visitors,{name}\n" + "".join(rows)
+
+
+def test_daily_takings_from_unequal_traffic_are_not_compared():
+    message = str(refusal(takings("revenue", 1000), reward="revenue"))
+    assert 'a row of A has 9,000 "visitors" on average, and one of B 1,000' in message
+
+
+@pytest.mark.parametrize(("name", "visitors"), [("revenue", 8900), ("revenue per visitor", 1000)])
+def test_daily_takings_are_compared_where_traffic_cannot_mislead(name, visitors):
+    assert counts(takings(name, visitors), reward=name) == [("A", 2, 35803), ("B", 2, 6003)]
