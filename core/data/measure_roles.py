@@ -3,7 +3,7 @@
 from core.data.guess import Guess, either
 from core.data.looks import SUMMARY_ROLES, Kind, Look
 from core.data.options import MEASURES, SUMMARIES, Role, Roles
-from core.data.words import CLICKS, CONVERSIONS, HINTS, RATES, Hint, plain, says
+from core.data.words import CLICKS, CONVERSIONS, DEEDS, HINTS, RATES, Hint, plain, says
 
 OUTCOMES = (Hint.SUCCESSES, Hint.AMOUNT)
 MANY_TRIALS = 10  # With so many in every row, it is no log of each user's visits.
@@ -30,6 +30,10 @@ def guess_measures(looks: list[Look], given: Roles, arm: Look) -> Guess:
         doubt = f'"{successes.name}" could be rewards, or a summary\'s successes'
         return Guess({Role.REWARD: successes.name}, doubt)
     return summary
+
+
+def _is_outcome(look: Look) -> bool:
+    return look.hint in OUTCOMES or says(look.name, DEEDS)
 
 
 def _is_called_reward(look: Look) -> bool:
@@ -117,7 +121,7 @@ def _log(looks: list[Look]) -> Guess:
         has_traffic and not users and all(m.kind is not Kind.BINARY for m in measures)
     ):
         return _unnamed_counts(measures, {})
-    measures.sort(key=lambda look: (look.hint not in OUTCOMES, look.kind is not Kind.BINARY))
+    measures.sort(key=lambda look: (not _is_outcome(look), look.kind is not Kind.BINARY))
     exact = [look for look in measures if _is_called_reward(look)]
     reward = (exact or measures)[0]
     roles = {Role.REWARD: reward.name}

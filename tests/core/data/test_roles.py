@@ -48,3 +48,11 @@ def test_a_rate_that_no_count_gives_is_asked_about():
 def test_the_direction_of_a_time_is_asked_about(name):
     doubt = refusal(f"variant,{name}\nA,310\nB,290\nA,350\nB,240\n")
     assert [answer.lower_is_better for answer in doubt.answers] == [True, False]
+
+
+def test_an_offer_and_a_purchase_are_likelier_than_a_device_and_a_basket():
+    rows = (
+        f"{device},{9.5 + i},{offer},{i % 2}\n" for i in range(4) for device, offer in ("px", "dy")
+    )
+    doubt = refusal("device,basket_value,offer,purchased\n" + "".join(rows))
+    assert doubt.answers[0].columns == {Role.ARM: "offer", Role.REWARD: "purchased"}
