@@ -26,6 +26,7 @@ from core.data.segments import with_segments
 from core.data.sheet import Sheet
 from core.data.splits import check_split, find_splits
 from core.data.table import table_from
+from core.data.words import EARLIER, TAKINGS, says
 
 
 def read_data(paths: Sequence[Path], options: Options) -> tuple[Observations, Reading]:
@@ -64,6 +65,8 @@ def read_with_rows(
         sheet, settled, data = _rows(sheet, settled)
         check_rewards_are_alike(sheet, settled, data)
         sheet, settled, data = with_segments(sheet, settled, data, features)
+        if shape is Shape.SUMMARY and data.is_rate:
+            sheet = _noting_takings(sheet, settled)
 
     reading = Reading(
         name=sheet.name,
@@ -80,6 +83,14 @@ def read_with_rows(
     arms_filtered = reading.columns.get(Role.ARM) in filtered
     data = replace(data, lower_is_better=reading.lower_is_better, arms_filtered=arms_filtered)
     return sheet, data, reading
+
+
+def _noting_takings(sheet: Sheet, options: Options) -> Sheet:
+    """The arm with the most orders can still earn the least."""
+    for column in sheet.free_columns(options):
+        if says(column.name, TAKINGS) and not says(column.name, EARLIER):
+            return sheet.with_note(Note(Event.TAKINGS_UNUSED, column.name))
+    return sheet
 
 
 def _table(sheet: Sheet, options: Options) -> tuple[Sheet, Observations]:

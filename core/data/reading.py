@@ -32,6 +32,7 @@ class Event(StrEnum):
     NAME_MERGED = auto()
     SHEET_SKIPPED = auto()
     DATES_UNUSED = auto()
+    TAKINGS_UNUSED = auto()
     DAY_FIRST = auto()
     MONTH_FIRST = auto()
     PERCENTAGES = auto()

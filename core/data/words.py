@@ -86,6 +86,7 @@ CONVERSIONS = _any_of("conversion conv success successes コンバージョン")
 WEEKS = _any_of("week")
 RATES = _any_of("rate ctr cvr cr 率")
 PER = _any_of("per / rpv arpu aov rpm あたり")
+TAKINGS = _any_of("revenue profit umsatz 売上")
 PERCENT = _any_of("percent pct %")
 CUMULATIVE = _any_of(r"cumulative cumul cum running to\sdate so\sfar kumuliert 累計 累積")
 UNWANTED = _any_of(

@@ -32,6 +32,7 @@ EVENTS = {
     Event.NAME_MERGED: 'Matched "{subject}" to another spelling in {rows}',
     Event.SHEET_SKIPPED: 'Skipped the sheet "{subject}", which has no numbers',
     Event.DATES_UNUSED: 'Did not use "{subject}", since it is not a date in every row',
+    Event.TAKINGS_UNUSED: 'Did not judge by "{subject}", which may favour another arm',
     Event.DAY_FIRST: 'Took the day to come before the month in "{subject}"',
     Event.MONTH_FIRST: 'Took the month to come before the day in "{subject}"',
     Event.PERCENTAGES: 'Took "{subject}" to be in per cent',

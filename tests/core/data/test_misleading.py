@@ -107,3 +107,9 @@ def test_daily_takings_from_unequal_traffic_are_not_compared():
 @pytest.mark.parametrize(("name", "visitors"), [("revenue", 8900), ("revenue per visitor", 1000)])
 def test_daily_takings_are_compared_where_traffic_cannot_mislead(name, visitors):
     assert counts(takings(name, visitors), reward=name) == [("A", 2, 35803), ("B", 2, 6003)]
+
+
+def test_revenue_beside_orders_is_said_to_be_left_out():
+    text = "variant,visitors,orders,{}\nA,6000,180,10884.88\nB,6000,209,6632.47\n"
+    assert Event.TAKINGS_UNUSED in events(text.format("revenue"))
+    assert not events(text.format("previous_revenue"))
