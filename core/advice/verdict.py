@@ -16,6 +16,7 @@ from core.maths.posteriors import Beliefs, BetaBeliefs
 FEWEST_REWARDS = 30  # With fewer, an arm may not have shown what its rewards can be.
 TRIVIAL = 0.02  # A gap under this share of the mean does not matter.
 ONE_SIDED_Z = 1.644854  # At 5%.
+FEW_DATES = 8
 MOST_GROWTH = 1000  # No forecast is made beyond this many times the data so far.
 
 
@@ -55,8 +56,9 @@ def judge(
         if scant and not isinstance(ranked, BetaBeliefs):
             return Verdict(Outcome.TOO_FEW_REWARDS, leader, [int(arm) for arm in scant])
         return Verdict(Outcome.CHOOSE, leader, rivals.tolist())
-    if all(bar.passed_by(replace(each, wobble=None))[unbeaten].all() for each in leads):
-        dates = None if bar.final else _dates_needed(unbeaten, leads[0], bar)
+    hopeful = [_doubting_a_short_scatter(each) for each in leads]
+    if all(bar.passed_by(replace(each, wobble=None))[unbeaten].all() for each in hopeful):
+        dates = None if bar.final else _dates_needed(unbeaten, hopeful[0], bar)
         return Verdict(Outcome.TOO_FEW_DATES, leader, unbeaten.tolist(), more_dates=dates)
     gaps = ranked.mean[leader] - ranked.mean
     widest_gap = float((gaps + _reach(ranked, leader, leads[0]))[unbeaten].max())
@@ -68,6 +70,13 @@ def judge(
     # A smaller gap need not be proved: by then, the arms would be seen to be too alike.
     more = _trials_needed(leader, unbeaten, leads, np.maximum(gaps, trivial_gap), whole, bar)
     return Verdict(Outcome.UNDECIDED, leader, unbeaten.tolist(), more_trials=more)
+
+
+def _doubting_a_short_scatter(leads: Leads) -> Leads:
+    """A few dates that disagree widen a lead hugely, but more dates will soon undo most of that."""
+    if not leads.wobble:
+        return leads
+    return replace(leads, widening=np.where(leads.wobble.dates < FEW_DATES, 1, leads.widening))
 
 
 def _reach(ranked: Beliefs, leader: int, leads: Leads) -> Floats:

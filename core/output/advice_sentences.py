@@ -171,12 +171,14 @@ def advice_notes(advice: Advice) -> list[str]:
     if rivals := advice.unsteady_against:
         period = "day" if advice.timeline else "round"
         notes.append(
-            f"The gap between {advice.names[advice.verdict.leader]} and {_names(advice, rivals)} "
+            f"The lead of {advice.names[advice.verdict.leader]} over {_names(advice, rivals)} "
             f"moves over time by more than chance. The evidence allows for that, so it takes "
             f"more {period}s to settle."
         )
     if advice.verdict.outcome is Outcome.TOO_FEW_DATES and len(advice.dates) == 1:
         notes.append("If the one date only labels a longer test, read the data without dates.")
+    elif advice.verdict.outcome is Outcome.TOO_FEW_DATES and advice.final:
+        notes.append("If you know that the gap is the same every day, read the data without dates.")
     if advice.awaits_large_amounts:
         notes.append(
             "A few large amounts that have not come yet could undo this lead. The verdict allows "

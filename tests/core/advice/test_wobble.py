@@ -78,3 +78,9 @@ def test_users_who_all_began_on_one_day_are_judged_by_their_later_days(good_days
     arm, day, user = np.indices(paid.shape).reshape(3, -1)
     data = dated(rewards(A=paid[0].ravel(), B=paid[1].ravel()), day.tolist())
     assert advise(replace(data, user=arm * users + user)).choice == choice
+
+
+def test_a_large_lead_on_days_that_disagree_is_put_down_to_too_few_dates():
+    days = [{"A": (180, 6000), "B": (clicks, 6000)} for clicks in (200, 300, 230)]
+    assert "3 dates cannot rule that out" in advice_sentence(advise(daily(*days), final=True))
+    assert advise(daily(*days)).verdict.outcome is Outcome.TOO_FEW_DATES
