@@ -16,10 +16,15 @@ from core.world.values import Draw
 
 # As they read in the middle of a sentence.
 NAMES = TITLES | {Design.EVEN_SPLIT: "an even split", Design.ROLL_OUT: "a roll-out"}
+ADVICE_IS_STRICTER = (
+    "That power is for a one-sided test on the totals. The advice is two-sided, and also checks "
+    "that the days agree, so allow it half as long again, or for a short test twice as long."
+)
 METHOD = (
     "Lost conversions are counted against sending everyone to the best arm. Power is the chance of "
     "showing that the best arm beats the control: its z must pass the design’s own threshold, "
-    "which is set for 5% false positives. Bias is the mean error of an arm’s estimated rate."
+    f"which is set for 5% false positives. {ADVICE_IS_STRICTER} "
+    "Bias is the mean error of an arm’s estimated rate."
 )
 
 Designs = Mapping[Design, Assessment]

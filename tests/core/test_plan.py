@@ -194,7 +194,9 @@ def test_a_run_depends_on_its_seed_and_number_alone(design):
 
 def test_no_numpy_generator_is_used(cli, monkeypatch):
     monkeypatch.delattr(np.random, "default_rng")
-    assert "Thompson" in cli("plan", "--rates", "0.1,0.3", "--days", 2)
+    printed = cli("plan", "--rates", "0.1,0.3", "--days", 2)
+    assert "Thompson" in printed
+    assert "That power is for a one-sided test" in printed
 
 
 def test_the_table_shows_each_designs_threshold(cli):

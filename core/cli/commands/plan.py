@@ -42,6 +42,7 @@ def command(
     from core.cli.terminal import perform, print_grid, say
     from core.experiment.files import Source
     from core.experiment.resolve import resolve
+    from core.output.plan_sentences import ADVICE_IS_STRICTER
     from core.output.records import to_json
     from core.output.replacing import check_results
     from core.plan.model import read_plan
@@ -81,6 +82,8 @@ def command(
         say(f"{findings.setting}\n")
         print_grid(findings.grid())
         say(f"\n{findings.verdict}")
+        if any(design.power.known for design in findings.designs):
+            say(ADVICE_IS_STRICTER)
 
 
 def _rates(text: str) -> list[float]:
