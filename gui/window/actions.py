@@ -135,7 +135,9 @@ MENUS = {
 # fmt: on
 COMMANDS = [command for commands in MENUS.values() for command in commands]
 PLAYBACK = MENUS["&Simulation"]
-NEED_THE_TRUTH = ("export", "add_arm", "many_arms")
+NEED_THE_TRUTH = ("export", "advice", "add_arm", "many_arms")
+# Pasting makes a new experiment, and asks first.
+EDIT_THE_SET_UP = [command.key for command in MENUS["&Edit"] if command.key != "paste"]
 
 
 def make_actions(window: MainWindow) -> dict[str, QAction]:

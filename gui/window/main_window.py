@@ -186,8 +186,6 @@ class MainWindow(PlayingWindow):
         self.model.hide_truth()
         if self.model.value(("task",)):
             return
-        if self._shows_game:  # The game has no set-up beside it.
-            self.views.setCurrentIndex(0)
         if self.setup_folded:
             self.toggle_setup()
         self.setup.body.verticalScrollBar().setValue(0)
@@ -248,6 +246,7 @@ class MainWindow(PlayingWindow):
         self.no_room.hide()
         self._show_page()
         self._show_setup()
+        self._enable_commands()
         self._enable_playback()
         self.keyboard.rest_unless_tabbed_to(self.views)
 
@@ -259,10 +258,20 @@ class MainWindow(PlayingWindow):
     def _guard_truth(self) -> None:
         self._show_page()
         self._show_setup()
-        for key in actions.NEED_THE_TRUTH:
-            self.commands[key].setEnabled(not self.model.truth_hidden)
-        has_advice = self.importer.advice is not None
-        self.commands["advice"].setEnabled(has_advice and not self.model.truth_hidden)
+        self._enable_commands()
+
+    def _enable_commands(self) -> None:
+        """In a game, an edit would go unseen, and would start the game again."""
+        history = self.model.history
+        allowed = dict.fromkeys([*actions.EDIT_THE_SET_UP, *actions.NEED_THE_TRUTH], True)
+        allowed["undo"], allowed["redo"] = bool(history.done), bool(history.undone)
+        allowed["advice"] = self.importer.advice is not None
+        if self.model.truth_hidden:
+            allowed |= dict.fromkeys(actions.NEED_THE_TRUTH, False)
+        if self._shows_game:
+            allowed |= dict.fromkeys(actions.EDIT_THE_SET_UP, False)
+        for key, enabled in allowed.items():
+            self.commands[key].setEnabled(enabled)
 
     def _show_setup(self) -> None:
         """The game goes without it, as it would show which arm is best."""
@@ -294,8 +303,8 @@ class MainWindow(PlayingWindow):
         self.setWindowTitle(f"{self.files.name.replace('[*]', '[*][*]')}[*] – Banditscope")
         self.setWindowModified(not history.is_saved)
         for key, verb, edits in ("undo", "&Undo", history.done), ("redo", "&Redo", history.undone):
-            self.commands[key].setEnabled(bool(edits))
             self.commands[key].setText(f"{verb} {edits[-1].text}" if edits else verb)
+        self._enable_commands()
 
     def _enable_playback(self) -> None:
         for command in actions.PLAYBACK:

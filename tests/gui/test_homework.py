@@ -161,9 +161,8 @@ def test_homework_is_set_saved_revealed_and_hidden_when_opened_again(launch, ans
     assert not window.setup.arms.isVisible()
 
 
-@pytest.mark.parametrize("command", ["fold_setup", "game"])
-def test_setting_homework_asks_for_the_task_even_with_the_set_up_away(user, window, command):
-    user.do(command)
+def test_setting_homework_asks_for_the_task_even_with_the_set_up_away(user, window):
+    user.do("fold_setup")
     user.choose(window.commands["homework"], "Hide")
     assert window.setup.task.isVisible()
     assert window.setup.task.hasFocus()
