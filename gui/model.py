@@ -130,8 +130,14 @@ class Model(QObject):
             verb = "Remove from" if isinstance(place[-1], int) and value is None else "Change"
             self.edit(f"{verb} {key}", editing.assign(self.document, place, value), gesture)
 
-    def note_typing(self, half_typed: Document) -> None:
-        self.half_typed = half_typed
+    def note_typing(self, key: str, text: str) -> None:
+        """Words become an edit when they are entered, which may be too late for a crash."""
+        changed = text != self.document.get(key, "")
+        self.half_typed = {key: text} if changed else {}
+        self.typed.emit()
+
+    def end_typing(self) -> None:
+        self.half_typed = {}
         self.typed.emit()
 
     def edit(self, text: str, document: Document, gesture: object = None) -> None:

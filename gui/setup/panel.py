@@ -54,6 +54,14 @@ TALLEST_NOTES = 200
 MEANS_MILLISECONDS = 100  # A number that changes more often cannot be read.
 
 
+class Title(TypedField):
+    def __init__(self, model: Model) -> None:
+        super().__init__(model, ("title",), SETTINGS["title"], "Title")
+        styled(self.edit, "headline").setPlaceholderText("Untitled")
+        self.edit.textEdited.connect(lambda text: model.note_typing("title", text))
+        self.edit.entered.connect(model.end_typing)
+
+
 class Notes(QTextEdit):
     """Reads as plain text, and is edited in place."""
 
@@ -64,7 +72,7 @@ class Notes(QTextEdit):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.model = model
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
-        self.textChanged.connect(self._note_typing)
+        self.textChanged.connect(lambda: model.note_typing(key, self.toPlainText()))
 
     def refresh(self) -> None:
         text = str(self.model.value((self.key,)) or "")
@@ -72,14 +80,8 @@ class Notes(QTextEdit):
             with QSignalBlocker(self):  # This is not typing.
                 self.setPlainText(text)
 
-    def _note_typing(self) -> None:
-        """Notes become an edit when the focus leaves, which may be too late for a crash."""
-        text = self.toPlainText()
-        changed = text != (self.model.value((self.key,)) or "")
-        self.model.note_typing({self.key: text} if changed else {})
-
     def commit(self) -> None:
-        self.model.note_typing({})
+        self.model.end_typing()
         if self.document().isModified():
             self.document().setModified(False)
             self.model.assign((self.key,), self.toPlainText() or None)
@@ -101,8 +103,7 @@ class SetupPanel(QFrame):
         # A click on any control here first takes the focus, and so enters what is half typed.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.model, self.player = model, player
-        self.title = TypedField(model, ("title",), SETTINGS["title"], "Title")
-        styled(self.title.edit, "headline").setPlaceholderText("Untitled")
+        self.title = Title(model)
         self.notes = Notes(model, "notes", "What to look for in this experiment")
         self.task = Notes(model, "task", SETTINGS["task"].help)
         styled(self.task, "task").setPlaceholderText(SETTINGS["task"].help)

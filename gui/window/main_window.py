@@ -138,6 +138,7 @@ class MainWindow(PlayingWindow):
         self.live.stage.noted.connect(self.banner.say)
         self.model.failed.connect(self.banner.warn)
         self.model.edited.connect(self._show_document_state)
+        self.model.typed.connect(self._show_document_state)
         self.model.history.changed.connect(self._show_document_state)
         self.model.edited.connect(self._guard_truth)
         self.importer.advised.connect(self._guard_truth)
@@ -301,7 +302,7 @@ class MainWindow(PlayingWindow):
     def _show_document_state(self) -> None:
         history = self.model.history
         self.setWindowTitle(f"{self.files.name.replace('[*]', '[*][*]')}[*] – Banditscope")
-        self.setWindowModified(not history.is_saved)
+        self.setWindowModified(not history.is_saved or bool(self.model.half_typed))
         for key, verb, edits in ("undo", "&Undo", history.done), ("redo", "&Redo", history.undone):
             self.commands[key].setText(f"{verb} {edits[-1].text}" if edits else verb)
         self._enable_commands()

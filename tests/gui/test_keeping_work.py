@@ -168,14 +168,19 @@ def test_a_damaged_copy_does_not_hide_a_sound_one(reopened, launch, damage):
     assert len(user.window.model.document["arms"]) == 1
 
 
-def test_notes_still_being_typed_survive_a_crash(launch, qtbot):
+@pytest.mark.parametrize("field", ["Notes", "Title"])
+def test_words_still_being_typed_are_marked_unsaved_and_survive_a_crash(launch, qtbot, field):
     first = launch(document())
-    (notes := first.find("Notes")).setFocus()
-    qtbot.keyClicks(notes, "A long thought")
+    (edit := first.find(field)).setFocus()
+    qtbot.keyClicks(edit, "A long thought")
+    assert first.window.isWindowModified()
     qtbot.waitUntil(first.window.recovery.path.exists)
     shutil.copy(first.window.recovery.path, state_folder() / "unsaved/left.json")
+    first.window.leave_field()
+    first.do("undo")
+    assert not first.window.isWindowModified()
     (user := welcomed(launch)).click("Restore")
-    assert user.find("Notes").toPlainText() == "A long thought"
+    assert user.window.model.document[field.lower()] == "A long thought"
 
 
 def test_a_table_is_read_again_when_its_file_changes(launch, tmp_path, qtbot):
