@@ -16,6 +16,7 @@ class GrowingEdit(QTextEdit):
         super().__init__(tabChangesFocus=True, acceptRichText=False)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._text_before_typing = ""
         self.document().setDocumentMargin(2)
         self.document().setModified(False)
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
@@ -26,6 +27,7 @@ class GrowingEdit(QTextEdit):
 
     def show_text(self, text: str) -> None:
         """What the user is in the middle of typing is left alone."""
+        self._text_before_typing = text
         if not self.modified and text != self.toPlainText():
             with QSignalBlocker(self):
                 self.setPlainText(text)
@@ -34,6 +36,12 @@ class GrowingEdit(QTextEdit):
         if self.modified:
             self.document().setModified(False)
             self.entered.emit(self.toPlainText().strip())
+
+    def cancel(self) -> None:
+        if self.modified:
+            self.document().setModified(False)
+            self.show_text(self._text_before_typing)
+            self.textChanged.emit()  # For whatever follows the typing.
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

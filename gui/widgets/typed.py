@@ -43,6 +43,7 @@ class TypedEdit(ElidingEdit):
         self._takes_spaces = isinstance(parameter, Text | Numbers)
         if not self._takes_spaces:
             self.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self._text_before_typing = ""
         self._usual_width = width
         if width:
             self._fit_width()
@@ -56,11 +57,17 @@ class TypedEdit(ElidingEdit):
     def commit(self) -> None:
         if self.isModified():
             self.setModified(False)
+            self._text_before_typing = self.text()
             self.entered.emit(self.value)
+
+    def cancel(self) -> None:
+        if self.isModified():
+            self.setText(self._text_before_typing)
+            self.textEdited.emit(self.text())  # For whatever follows the typing.
 
     def show_value(self, value: Any) -> None:
         """What the user is in the middle of typing is left alone."""
-        text = spell(value)
+        text = self._text_before_typing = spell(value)
         if not self.isModified() and self.text() != text:
             self.setText(text)
             self.setCursorPosition(0)

@@ -14,6 +14,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gui.widgets.growing_edit import GrowingEdit
+from gui.widgets.typed import TypedEdit
+
 Key = Qt.Key
 SHARED_KEYS = (Key.Key_Space, Key.Key_Left, Key.Key_Right, Key.Key_Home, Key.Key_End)
 TAB_KEYS = (Key.Key_Tab, Key.Key_Backtab)
@@ -55,6 +58,8 @@ class Keyboard(QObject):
         if not isinstance(event, QKeyEvent):
             return False
         if kind == QEvent.Type.ShortcutOverride:
+            if event.key() == Key.Key_Escape and isinstance(watched, TypedEdit | GrowingEdit):
+                watched.cancel()  # The window then leaves the box, which would enter the text.
             if on_tabbed_control and event.key() in SHARED_KEYS:
                 event.accept()  # This keeps the key from the window's shortcuts.
                 return True

@@ -1,5 +1,6 @@
 """Space and the arrows do the same whatever was clicked last."""
 
+import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -154,3 +155,24 @@ def test_the_arrows_walk_through_the_views_once_tabbed_to(user, window):
     user.press(Key.Key_Escape)
     user.press(Key.Key_1)
     assert window.game.game.round == 1
+
+
+@pytest.mark.parametrize("name", ["p of arm 1", "p of arm 2", "Title", "Rounds", "Round"])
+def test_escape_drops_what_was_typed_and_leaves_the_box(launch, qtbot, name):
+    user = launch(document([0.25, "round / T"], rounds=20))
+    box = user.find(name)
+    text = box.text if hasattr(box, "text") else box.toPlainText
+    before = text()
+    box.setFocus()
+    box.selectAll()
+    qtbot.keyClicks(box, "1")
+    user.press(Key.Key_Escape)
+    assert (text(), box.hasFocus()) == (before, False)
+    assert (user.window.isWindowModified(), user.window.player.session.cursor) == (False, 0)
+
+
+def test_escape_keeps_notes(user, window, qtbot):
+    user.find("Notes").setFocus()
+    qtbot.keyClicks(window.focusWidget(), "A long thought")
+    user.press(Key.Key_Escape)
+    assert "A long thought" in window.model.document["notes"]
