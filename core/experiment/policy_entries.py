@@ -126,7 +126,12 @@ def _default_name(entry: Entry) -> str:
     for key, parameter in parameters_of(kind).items():
         is_style = isinstance(entry.content.get(key), dict)
         if key in entry.content and not (is_style or isinstance(parameter, Text)):
-            value = spelt_in_name(entry.value(key, parameter))
+            written = entry.content[key]
+            clean = parameter.clean(written)
+            if clean is None:  # A wrong value must not pass for the default.
+                value = shortened(one_line(spelt_in_name(written)), 20)
+            else:
+                value = spelt_in_name(clean)
             words.append(value if key in kind.kind.split("-") else f"{key}={value}")
     return " ".join(words)
 
