@@ -56,6 +56,8 @@ class ArmFormulaField(Field):
         self.plot = FormulaPlot(f"Picture of {name}", (parameter.low, parameter.high))
         self.held = label(role="muted", wrap=True)
         self.over = Select(f"Draw {name} over", chosen=self._check)
+        for part in (self.held, self.over):  # They are empty until there is a sound formula.
+            part.hide()
         insert = quiet_button("Insert…", f"Insert into {name}", "The names and functions on offer")
         to_number = quiet_button(
             "To number", f"Make {name} a number", "Replace it with its usual value"

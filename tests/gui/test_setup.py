@@ -180,3 +180,17 @@ def test_fields_read_what_was_meant_or_name_the_ambiguity(launch):
     user.click("All settings of arm 2")
     user.type("values", "3,000, 4,500")
     assert "Write 3000 or 3.000" in user.window.setup.arms.rows[1].complaints.text()
+
+
+def test_a_policy_is_named_for_what_was_typed_even_if_it_is_wrong(launch):
+    user = launch(document())
+    user.type("c of policy 1", -1)
+    assert user.window.setup.policies.rows[0].name.edit.placeholderText() == "ucb1 c=-1"
+
+
+def test_a_word_in_place_of_a_number_brings_no_empty_list(launch):
+    user = launch(document())
+    user.type("p of arm 1", "nan")
+    [field] = user.window.setup.arms.rows[0].formulas
+    assert field.extras.isVisible()
+    assert not field.over.isVisible()
