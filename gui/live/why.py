@@ -187,6 +187,8 @@ class WhyPanel(QFrame):
 
     def _work_out(self, row: int) -> None:
         if self._why:
+            self.terms.marked = row
+            self.terms.viewport().update()
             self.parts.show_arm(self._why, self._arms[row])
             self.state.show_arm(self._why, self._arms[row])
             self._show_formula(self._why, self._arms[row])

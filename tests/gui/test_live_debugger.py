@@ -157,3 +157,11 @@ def test_why_tells_of_the_round_in_its_heading_during_play(launch, qtbot, monkey
     qtbot.waitUntil(has_seen_enough, timeout=30_000)
     assert all(heading == told for heading, told in pairs)
     user.press(Qt.Key.Key_Space)
+
+
+def test_the_highlight_in_why_follows_the_arm_that_is_worked_out(user, window):
+    user.type("Round", 12)
+    why = window.live.inspector.why
+    for row, arm in (4, "E"), (1, "B"):
+        user.click_row(why.terms, row)
+        assert (why.terms.marked, why.formula_heading.text()[-1]) == (row, arm)
