@@ -106,7 +106,7 @@ class Inspector(QFrame):
     def show_round(self, session: Session) -> None:
         """The scoreboard. A wider one has more columns, and a lower one fewer rows in sight."""
         em = self.fontMetrics().height()
-        header = ["policy", "arm", "why", "total"]
+        header = ["policy", "arm", "why", "reward"]
         if self.width() > ROOMY * em:
             header.insert(3, "paid")
             if self.player.show_truth:
@@ -139,6 +139,6 @@ def _scores(session: Session, track: Track) -> dict[str, Cell]:
         "arm": shortened(session.world.names[arm], 8) if arm >= 0 else "",
         "why": reason_word(track.policy.kind, now) if started else "",
         "paid": now["reward"] if started else "",
-        "total": latest["earned"],
+        "reward": latest["earned"],
         "regret": latest["regret"],
     }

@@ -81,7 +81,7 @@ def test_the_scoreboard_gives_the_totals(launch):
     user = launch(document([0, 1], ["round-robin", "oracle"]))
     user.type("Round", 9)
     grid = user.window.live.inspector.policies.contents.grid
-    assert [row[grid.header.index("total")] for row in grid.rows] == [4, 9]
+    assert [row[grid.header.index("reward")] for row in grid.rows] == [4, 9]
 
 
 def test_matching_draws_land_on_the_stage(launch):
