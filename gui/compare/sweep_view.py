@@ -63,7 +63,7 @@ class SweepView(BatchView[SweepDisplay]):
             axis.edited.connect(self._store_axes)
         self.policy = Select("The policy that the heat map shows", chosen=self.present)
         fix_width(self.policy, 190)
-        export = with_menu(button("Export…", "Save the table"), self._offer_exports)
+        export = with_menu(button("Export…", "Save the table"), self.offer_exports)
         self.baseline = Select(
             "The baseline to subtract from each policy", [NO_BASELINE], self._choose_baseline
         )
@@ -161,6 +161,6 @@ class SweepView(BatchView[SweepDisplay]):
     def _store_axes(self) -> None:
         self.model.assign(("sweep", "vary"), self.axis_texts or None)
 
-    def _offer_exports(self, menu: QMenu) -> None:
+    def offer_exports(self, menu: QMenu) -> None:
         if display := self.exportable(menu):
             offer_saving(menu, self, "sweep", display.grid)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
 from core.basics.problems import DocumentError, Problem
 from core.charts.chart import Chart
@@ -26,6 +26,7 @@ from gui.widgets.controls import (
     column,
     frame,
     label,
+    offer,
     row,
     show_text,
 )
@@ -166,6 +167,10 @@ class PlanView(StudyView[PlanStudy, PlanDisplay]):
         super().show_state()
         show_text(self.problem, self.obstacle or self.runner.refusal)
         self.export.setEnabled(self.display is not None and not self.stale)
+
+    def offer_exports(self, menu: QMenu) -> None:
+        if self.exportable(menu):
+            offer(menu, "Report (HTML)…", self._export)
 
     def _export(self) -> None:
         if self.display:

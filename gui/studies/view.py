@@ -26,7 +26,7 @@ Display = TypeVar("Display")
 class StudyView(QFrame, Generic[AnyStudy, Display]):
     """A `Display` is all that the view shows of a study's findings: charts, tables and words.
 
-    A subclass fills `body`, calls `lay_out`, and writes the four methods that follow it.
+    A subclass fills `body`, calls `lay_out`, and writes the five methods that follow it.
     """
 
     runs_place: ClassVar[Place] = ("runs",)  # Where the document has the study's runs.
@@ -79,6 +79,9 @@ class StudyView(QFrame, Generic[AnyStudy, Display]):
 
     def progress_words(self, study: AnyStudy) -> str:
         """How far a study that has started has got."""
+        raise NotImplementedError
+
+    def offer_exports(self, menu: QMenu) -> None:
         raise NotImplementedError
 
     def status(self) -> str:

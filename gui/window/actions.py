@@ -57,7 +57,7 @@ MENUS = {
         Command("import", "&Import Data…", lambda w: w.importer.ask(), "Ctrl+I", "import",
                 toolbar=True, parted=True),
         Command("advice", "Show A&dvice", lambda w: w.importer.show_advice()),
-        Command("export", "&Export Results", fills=lambda w, menu: w.compare.offer_exports(menu)),
+        Command("export", "&Export Results", fills=lambda w, menu: w.offer_exports(menu)),
         Command("quit", "&Quit", lambda w: w.close(), "Ctrl+Q", parted=True),
     ],
     "&Edit": [

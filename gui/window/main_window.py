@@ -179,6 +179,12 @@ class MainWindow(PlayingWindow):
         self.text_zoom.allow_for_setup(shown=not self.setup_folded)
         self._show_setup()
 
+    def offer_exports(self, menu: QMenu) -> None:
+        """Those of the study in sight or, from any other view, Compare's."""
+        page = self.pages.currentWidget()
+        study = page if isinstance(page, StudyView) else self.compare
+        study.offer_exports(menu)
+
     def offer_homework(self, menu: QMenu) -> None:
         offer_homework(self, self.model, self._set_homework, menu)
 

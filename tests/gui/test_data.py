@@ -121,3 +121,11 @@ def test_a_costly_plan_waits_and_can_be_cancelled(launch, qtbot):
     user.do("undo")
     assert "100 runs" in view.bar.status.full_text
     assert (view.veil.isVisible(), view.export.isEnabled()) == (False, True)
+
+
+def test_the_file_menu_exports_the_view_in_sight(user, window, answers, tmp_path):
+    user.do("plan")
+    user.type("Runs of the plan", 100)
+    answers.append(path := tmp_path / "plan.html")
+    user.choose(window.commands["export"], "Report")
+    assert "Even split" in path.read_text("utf-8")
