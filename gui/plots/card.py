@@ -96,10 +96,10 @@ class ChartCard(QFrame):
 
     def add_hint(self, text: str) -> QLabel:
         """Words across the middle of the plot, to show while it has nothing to draw."""
-        hint = label(text, "muted", wrap=True)
-        hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        hint = label(text, "hint")
         hint.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         layout = column(hint)
+        layout.setAlignment(hint, Qt.AlignmentFlag.AlignCenter)
         layout.setContentsMargins(64, 0, 18, 24)
         self.view.viewport().setLayout(layout)
         return hint

@@ -113,3 +113,11 @@ def test_a_plots_top_tick_keeps_clear_of_its_caption(user, window):
         top_tick = card.view.y() + card.view.position_of(0, card.chart.y.high).y()
         top_of_its_label = top_tick - card.fontMetrics().height() / 2
         assert top_of_its_label > card.caption.geometry().bottom() + 2
+
+
+def test_no_grid_line_runs_into_a_hint(window):
+    hint = window.live.pulls_hint
+    plot = hint.parentWidget().grab().toImage()
+    box = hint.geometry()
+    beside_the_words = {plot.pixel(box.left() + 2, y) for y in range(box.top(), box.bottom())}
+    assert len(beside_the_words) == 1
