@@ -20,7 +20,7 @@ FEW_ARMS = 12
 FINE_OUTLINE, COARSE_OUTLINE = 33, 9  # Points on one side of a density.
 # A density this many times as high as a flat one takes the full width.
 WIDEST_PEAK = 6.0
-AS_IT_CHOSE = Key("as it chose", "accent", "dot")
+BEFORE_THE_PULL = Key("before the pull", "accent", "dot")
 
 
 def sky(why: Explanation, arms: Arms, show_truth: bool, in_detail: bool) -> Sky:
@@ -37,11 +37,11 @@ def sky(why: Explanation, arms: Arms, show_truth: bool, in_detail: bool) -> Sky:
         if _is_random(why, picture.term):
             after = before
         axis = spanning(picture.term.capitalize(), before, after)
-        made = Sky(axis, Shift(columns(before), columns(after)), [AS_IT_CHOSE], before)
+        made = Sky(axis, Shift(columns(before), columns(after)), [BEFORE_THE_PULL], before)
     else:
         before, after = why.before.chances()[arms], why.after.chances()[arms]
         axis = spanning("Chance of a pull", before, after, percent=True)
-        made = Sky(axis, Shift(columns(before), columns(after)), [AS_IT_CHOSE], before)
+        made = Sky(axis, Shift(columns(before), columns(after)), [BEFORE_THE_PULL], before)
 
     if made.truth is not None:
         made = replace(made, keys=[*made.keys, Key(truth_name(why.world), "text", "diamond")])
@@ -130,7 +130,12 @@ def _bounds(
     held = [before.estimates, before.lows, before.highs, after.estimates, after.lows, after.highs]
     axis = reward_axis("Mean reward", *held, marks if in_detail else None, truth)
     keys = [Key(picture.estimate, "muted", "box")]
-    keys.append(Key(upper, "accent", "dot") if has_doubt else AS_IT_CHOSE)
+    if drawn:
+        keys.append(Key(upper, "accent", "dot"))
+    elif has_doubt:  # The column has moved on since, and may no longer be the highest.
+        keys.append(Key(f"{upper} before the pull", "accent", "dot"))
+    else:
+        keys.append(BEFORE_THE_PULL)
     if has_doubt and not drawn:
         stacked = [term.name for term in why.kind.terms if term.stacked]
         parts = [name for name in stacked if name not in (picture.estimate, upper)]
