@@ -86,7 +86,18 @@ def reading_details(reading: Reading) -> list[str]:
 
 
 def reading_notes(reading: Reading) -> list[str]:
-    return [_sentence(note, with_origin=len(reading.origins) > 1) for note in reading.notes]
+    with_origin = len(reading.origins) > 1
+    return [_sentence(note, with_origin) for note in _merged(reading.notes)]
+
+
+def _merged(notes: Sequence[Note]) -> list[Note]:
+    """Each file has its own notes, and those that say the same of their rows become one."""
+    merged: dict[tuple[Event, str], Note] = {}
+    for note in notes:
+        key = note.event, note.subject
+        so_far = merged.get(key, Note(*key))
+        merged[key] = Note(*key, so_far.count + note.count, so_far.places + note.places)
+    return list(merged.values())
 
 
 def _sentence(note: Note, with_origin: bool) -> str:
