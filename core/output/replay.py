@@ -1,6 +1,6 @@
 """How much of a log a replay can keep, in words."""
 
-from core.basics.formatting import counted, in_full, listed
+from core.basics.formatting import aligned_rates, counted, in_full, listed
 from core.batch.replays import Replays
 from core.batch.results import Result
 from core.world.log import Log
@@ -15,7 +15,9 @@ def log_summary(log: Log) -> str:
 
 
 def earned_sentence(log: Log) -> str:
-    earned = f"The log itself earned {in_full(log.mean_reward)} a row."
+    # Evaluate and the advice give a success rate in per cent.
+    as_a_rate = f" ({aligned_rates([log.mean_reward])[0]})" if log.pays_wins else ""
+    earned = f"The log itself earned {in_full(log.mean_reward)} a row{as_a_rate}."
     return f"{earned} {direction_sentence(log)}" if log.rewards_reversed else earned
 
 

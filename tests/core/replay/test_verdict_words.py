@@ -19,7 +19,8 @@ def test_a_close_call_says_who_is_clearly_behind_and_what_the_log_earned():
     sentence = comparison_verdict(comparison).sentence
     assert comparison.winner is None
     assert "clearly beats uniform." in sentence
-    assert f"The log itself earned {log.rewards.sum() / 1000:g} a row." in sentence
+    rate = log.rewards.sum() / 1000
+    assert f"The log itself earned {rate:g} a row ({rate:.2%})." in sentence
 
 
 def test_a_small_lead_is_written_without_an_exponent():
@@ -31,5 +32,6 @@ def test_what_a_log_earned_mentions_the_swap_where_lower_is_better(tmp_path):
     (path := tmp_path / "log.csv").write_text("arm,churn\n" + "A,0\nB,0\nA,1\nB,0\n" * 10)
     log = replayable(read_logged([path], Options(lower_is_better=True), ()))
     assert earned_sentence(log) == (
-        "The log itself earned 0.75 a row. Policies seek high rewards, so 0 and 1 are swapped."
+        "The log itself earned 0.75 a row (75.00%). "
+        "Policies seek high rewards, so 0 and 1 are swapped."
     )
