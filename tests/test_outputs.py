@@ -104,6 +104,50 @@ def test_results_replace_earlier_results(cli, tmp_path, monkeypatch, command):
     assert out.read_bytes() != first
 
 
+OWN_WORK = {
+    "paper.tex": "\\documentclass{article}\n\\usepackage{booktabs}\n",
+    "notes.md": "# Notes\n\n| Policy | Runs |\n| :-- | --: |\n",
+    "prices.md": "| Item | Price |\n| :-- | --: |\n",
+    "index.html": '<!DOCTYPE html>\n<html lang="en">\n<head>\n<title>Mine</title>\n',
+    "paper.pdf": "%PDF-1.5\n<< /Producer (pdfTeX-1.40) >>\n",
+    "logo.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">\n<rect/></svg>',
+    "Makefile": "all: paper.pdf\n",
+}
+
+
+@pytest.mark.parametrize("name", OWN_WORK)
+def test_the_users_own_writing_is_kept(cli, tmp_path, name):
+    (path := tmp_path / name).write_text(OWN_WORK[name])
+    option = "--summary" if path.suffix in (".tex", ".md") else "--report"
+    assert "your own data or writing" in cli("run", "five-slots", option, path, fails=True)
+    assert path.read_text() == OWN_WORK[name]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(
+            f"{start} --summary out.{suffix}"
+            for start in ("run mine.toml", "sweep mine.toml", "suite mine.toml")
+            for suffix in ("tex", "md")
+        ),
+        "suite mine.toml --report out.html",
+        "plan --rates 3%,4% --visitors 10 --days 2 --runs 100 --report out.html",
+        *(f"figure mine.toml out.{suffix} --dpi 72" for suffix in ("pdf", "svg", "png")),
+        "animate mine.toml out.gif --to 1 --size 320x240",
+        "screenshot mine.toml out.png --round 1",
+    ],
+)
+def test_each_other_kind_of_output_can_be_written_twice(cli, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    save(Source(document(rounds=9, runs=2, sweep={"vary": ["ucb1.c=1,2"]})), Path("mine.toml"))
+    cli(*command.split(), quiet=False)
+    [out] = tmp_path.glob("out.*")
+    os.utime(out, (0, 0))
+    cli(*command.split(), quiet=False)
+    assert out.stat().st_mtime > 0
+
+
 def test_the_numbers_of_every_plot_of_compare_count_as_results(tmp_path):
     log = {"file": str(tmp_path / "log.csv"), "arm": "arm", "reward": "reward"}
     Path(log["file"]).write_text("arm,reward\n" + "A,1\nB,0\nB,1\nA,0\n" * 50)

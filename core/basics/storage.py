@@ -144,7 +144,7 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
     A stream, such as a pipe or standard output, is written to as it is and never replaced.
     """
     try:
-        with _stream(path) if _is_stream(path) else _replacement(path) as file:
+        with _stream(path) if is_stream(path) else _replacement(path) as file:
             yield file
     except OSError as error:  # It would name the draft, or nothing.
         raise OSError(error.errno, error.strerror, str(path)) from error
@@ -190,7 +190,7 @@ def check_writable(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> No
             raise InputError(f"Cannot write {path}: {obstacle}")
         if _identity(path) in taken:
             raise InputError(f"Cannot write {path}: Banditscope already reads or writes that file")
-        if not _is_stream(path):  # A stream can take one output after another.
+        if not is_stream(path):  # A stream can take one output after another.
             taken.add(_identity(path))
 
 
@@ -207,7 +207,7 @@ def _obstacle(path: Path) -> str | None:
         return "an output needs a file's name, such as /dev/stdout for standard output"
     if os.path.isdir(path):
         return "it is a folder"
-    if _is_stream(path):
+    if is_stream(path):
         return None
     target = Path(os.path.realpath(path))
     if not os.path.isdir(target.parent):
@@ -231,7 +231,7 @@ def _is_read_only(path: Path) -> bool:
     return os.path.exists(path) and not os.access(path, os.W_OK)
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: Path) -> bool:
     return os.path.exists(path) and (not path.is_file() or _descriptor_of(path) is not None)
 
 

@@ -177,9 +177,9 @@ def test_a_bad_option_is_named(chart, options, key):
     ],
 )
 def test_a_refusal_leaves_the_older_file(qapp, cli, tmp_path, name, options, complaint):
-    (tmp_path / name).write_text("old")
+    (tmp_path / name).write_bytes(older := b"\x89PNG, from an earlier run")
     assert complaint in cli("figure", "five-slots", tmp_path / name, *options, fails=True)
-    assert (tmp_path / name).read_text() == "old"
+    assert (tmp_path / name).read_bytes() == older
 
 
 def test_the_command_chooses_the_plot_and_its_band(qapp, cli, tmp_path):
