@@ -160,6 +160,25 @@ def test_the_numbers_of_every_plot_of_compare_count_as_results(tmp_path):
         check_results([tmp_path / "out.csv"], [])
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(f"run five-slots --{name}" for name in ("per-run", "per-round", "curves", "summary")),
+        "sweep horizon --summary",
+        "suite --report",
+        "figure five-slots plot.svg --numbers",
+        "import log.csv --out",
+        "lesson 1 --pictures",
+    ],
+)
+def test_a_repeated_output_is_refused(cli, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    *start, option = command.split()
+    message = cli(*start, option, "a.csv", f"{option}=b.csv", fails=True)
+    assert f"{option} takes one path, so give it only once" in message
+    assert not list(tmp_path.iterdir())
+
+
 def test_two_outputs_cannot_share_a_file(cli, tmp_path):
     out = tmp_path / "out.csv"
     assert "already" in cli("run", "five-slots", "--per-run", out, "--curves", out, fails=True)

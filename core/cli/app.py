@@ -18,11 +18,21 @@ from typer.core import TyperCommand
 
 from core import VERSION
 
+PATH_METAVARS = ("OUT.", "FILE", "FOLDER")
+
 
 class PlainCommand(TyperCommand):
-    """Its help names each argument without the Python type, such as <str>, that Typer adds."""
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Of a repeated option only the last counts, so a file that was asked for would be lost."""
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for parameter in given:
+            is_path = (parameter.metavar or "").startswith(PATH_METAVARS)
+            if is_path and not parameter.multiple and given.count(parameter) > 1:
+                ctx.fail(f"{parameter.opts[-1]} takes one path, so give it only once.")
+        return super().parse_args(ctx, args)
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
+        """Names each argument without the Python type, such as <str>, that Typer adds."""
         sections: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
         for parameter in self.get_params(ctx):
             record = parameter.get_help_record(ctx)
