@@ -6,7 +6,8 @@ import pytest
 
 import main
 from core.experiment.files import Source, save
-from tests.helpers import document
+from core.policies.own.file import load
+from tests.helpers import document, track
 
 # It lasts for some runs, so it has results that must not be shown.
 FRAGILE = """class Fragile:
@@ -56,3 +57,26 @@ def test_with_no_other_policy_nothing_is_written(cli, tmp_path, fragile):
     message = cli("run", file, "--policy-file", fragile, "--per-run", out, fails=True)
     assert "ZeroDivisionError" in message
     assert not out.exists()
+
+
+@pytest.mark.parametrize(
+    "score", ["self.n[arm + 9 * (self.uniform(0) < 0.001)]", "(self.uniform(0) - 0.001) ** 0.5"]
+)
+def test_a_failure_names_the_first_run_that_fails_alone(cli, tmp_path, score):
+    (path := tmp_path / "rare.py").write_text(
+        f"class Rare:\n    def score(self, arm):\n        return {score}\n"
+    )
+    file = save(Source(document([0.3, 0.6], ["rare"], rounds=50)), tmp_path / "study.toml").path
+    load(path)
+
+    def failure_alone(run):
+        played = track([0.3, 0.6], "rare", run, rounds=50)
+        played.rows(1, 50)
+        return played.failure
+
+    first = next(run for run in range(1, 200) if failure_alone(run))
+    cause = failure_alone(first).cause
+    assert first > 1
+    for runs, threads in [(first, 1), (200, 1), (5000, 2)]:
+        options = "--policy-file", path, "--runs", runs, "--threads", threads
+        assert cli("run", file, *options, fails=True) == f"Error: rare: run {first}, {cause}\n"

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.basics.arrays import Floats, Rows
+from core.engine.failures import RuleError
 from core.engine.recording import AtMarks
 from core.engine.replay import Replay, simulation_of
 from core.engine.simulation import Flag
@@ -151,7 +152,24 @@ class Job:
 
 
 def simulate(job: Job, runs: range, cancelled: Flag) -> Outcome | None:
-    """Play one chunk. Gives None if cancelled on the way."""
+    """Play one chunk. Gives None if cancelled on the way. A failure names the first run to fail."""
+    try:
+        return _play(job, runs, cancelled)
+    except RuleError as error:
+        suspects = error.runs
+        if not suspects:
+            raise
+        if len(suspects) == 1:
+            raise error.placed(f"run {suspects[0]:,}") from None
+        # The earliest round to fail stopped them all, but an earlier run may fail in a later round.
+        middle = len(suspects) // 2
+        for half in (suspects[:middle], suspects[middle:]):
+            if simulate(job, half, cancelled) is None:
+                return None
+        raise
+
+
+def _play(job: Job, runs: range, cancelled: Flag) -> Outcome | None:
     marks, lanes, outdated = job.marks(), job.lanes, job.outdated_rounds
     simulation = simulation_of(job.world, job.policy, runs[:lanes])
     simulation.cancel_by(cancelled)
@@ -198,5 +216,8 @@ def _take_rates(replay: Replay, run: range, job: Job, totals: Floats) -> None:
     if job.runs > 1:
         replay.restart(run)
         replay.start_anywhere()
-        replay.play(job.world.rounds)
+        try:
+            replay.play(job.world.rounds)
+        except RuleError as error:  # A trace, which starts at the first row, would not show it.
+            raise error.placed("played again from a random row") from None
     totals[Total.SHIFTED_RATE] = replay.rate

@@ -284,5 +284,5 @@ class Simulation:
         played = self._call_loop(task, until)
         failure = self._interpreter.failure() if self._interpreter else self._rule_view.failure()
         if failure:
-            raise RuleError(self.policy, str(failure), failure.round)
+            raise RuleError(self.policy, str(failure), failure.round, self._runs)
         return played

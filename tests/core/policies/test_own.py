@@ -120,7 +120,7 @@ def test_a_nan_score_names_its_round_and_spares_the_others():
     session.go(1000)
     session.work(60)
     assert str(session.failures[0]) == (
-        "formula: run 1, round 21: the score of arm A is not a number (part_1 = nan)"
+        "formula: round 21: the score of arm A is not a number (part_1 = nan)"
     )
     broken, sound = session.tracks
     assert (broken.end, sound.reached, session.cursor) == (20, 1000, 1000)
@@ -200,7 +200,7 @@ BAD_PICK = """    def score(self, arm):
     ids=["endless", "outside", "pick"],
 )
 def test_a_fault_is_shown_with_its_place(cli, write, body, message, compiled):
-    assert f"mine: {message}" in cli(
+    assert f"mine: run 1, {message}" in cli(
         "run", "five-slots", "--policy-file", write(body, compiled), fails=True, quiet=False
     )
 
