@@ -126,13 +126,28 @@ def ranking_grid(ranking: Ranking) -> Grid:
         if not standing.problems:
             return [standing.name, standing.mean_rank, "", 0, 0, ""]
         span = f"{_rank(standing.best_rank)} to {_rank(standing.worst_rank)}"
-        close = [each.name for each in ranking.close_to(standing)]
+        close = _could_swap_with(ranking, standing)
         mean = round(standing.mean_rank, 2)
-        return [standing.name, mean, span, standing.problems, standing.wins, ", ".join(close)]
+        return [standing.name, mean, span, standing.problems, standing.wins, close]
 
     header = ["policy", "mean_rank", "range", "problems", "clear_wins", "could_swap_with"]
     lines = [line(standing) for standing in ranking.standings]
-    return Grid(header, lines, minor=["could_swap_with"], key=RANKING_KEY)
+    for_csv = _unrounded_ranking(ranking)
+    return Grid(header, lines, minor=["could_swap_with"], key=RANKING_KEY, for_csv=for_csv)
+
+
+def _unrounded_ranking(ranking: Ranking) -> Grid:
+    lines: list[list[Cell]] = []
+    for each in ranking.standings:
+        ranks = each.mean_rank, each.best_rank, each.worst_rank
+        lines.append([each.name, *ranks, each.problems, each.wins, _could_swap_with(ranking, each)])
+    header = ["policy", "mean_rank", "best_rank", "worst_rank", "problems", "clear_wins"]
+    return Grid([*header, "could_swap_with"], lines)
+
+
+def _could_swap_with(ranking: Ranking, standing: Rank) -> str:
+    close = ranking.close_to(standing) if standing.problems else []
+    return ", ".join(each.name for each in close)
 
 
 def suite_record(names: Sequence[str], rows: Sequence[ProblemResults], ranking: Ranking) -> Record:

@@ -15,7 +15,7 @@ from core.batch.verdicts import Comparison, Judge
 from core.charts.palette import Palette, blend
 from core.output.cut_off import CUT_MEANS, mean_form
 from core.output.suite import has_runs_that_never_stopped
-from core.output.tables import Grid
+from core.output.tables import Cell, Grid
 from core.output.verdicts import setting
 
 MARKS_MEAN = "★ is clearly the best on its problem, and ≈ could be."
@@ -49,6 +49,7 @@ class Tile:
     detail: str
     multiple: str = ""
     behind: float = 0.0
+    mean: float | None = None  # Unrounded, if the text gives one.
 
     @property
     def words(self) -> str:
@@ -85,7 +86,13 @@ class Matrix:
             [name, *(tile.words if with_multiples else tile.text for tile in tiles)]
             for name, tiles in zip(self.problems, self.tiles, strict=True)
         ]
-        return Grid(["problem", *self.policies], lines, verbatim=self.policies, key=self.key)
+        header = ["problem", *self.policies]
+        means: list[list[Cell]] = [
+            [name, *(tile.text if tile.mean is None else tile.mean for tile in tiles)]
+            for name, tiles in zip(self.problems, self.tiles, strict=True)
+        ]
+        for_csv = Grid(header, means)
+        return Grid(header, lines, verbatim=self.policies, key=self.key, for_csv=for_csv)
 
 
 def matrix(
@@ -155,12 +162,12 @@ def _tile(row: ProblemResults, policy: str, marked: bool) -> Tile:
         if cut.hides_mean:
             return Tile(Outcome.BEHIND, text, detail, behind=1.0)
     if outcome is not Outcome.BEHIND or own.mean == best:
-        return Tile(outcome, text, detail)
+        return Tile(outcome, text, detail, mean=own.mean)
     if min(own.mean, best) <= 0:  # A multiple would mean nothing.
-        return Tile(outcome, text, detail, behind=0.5)
+        return Tile(outcome, text, detail, behind=0.5, mean=own.mean)
     multiple = own.mean / best
     behind = min(1.0, abs(math.log(multiple, DEEPEST_AT)))
-    return Tile(outcome, text, detail, f"×{number(multiple, 2)}", behind)
+    return Tile(outcome, text, detail, f"×{number(multiple, 2)}", behind, own.mean)
 
 
 def _outcome(comparison: Comparison, policy: str) -> Outcome:

@@ -160,4 +160,4 @@ def write_tables(grids: Sequence[Grid], path: Path) -> None:
     if typeset := TYPESET.get(suffix):
         write_atomically(path, BETWEEN_TABLES[suffix].join(map(typeset, grids)).encode())
     else:
-        write_csv(path, reduce(side_by_side, grids).lines())
+        write_csv(path, reduce(side_by_side, (grid.for_csv or grid for grid in grids)).lines())

@@ -57,6 +57,7 @@ class Grid:
     The columns in `shares` are shown in per cent, as are the `rates`, with more digits. Those in
     `exact` are not rounded, and those in `verbatim` are headed by the user's own names. The
     `minor` ones are left off a page. The `key` goes under the table there, to say how to read it.
+    A table whose cells hold numbers as words has another, `for_csv`, with the numbers themselves.
     """
 
     header: Sequence[str]
@@ -67,6 +68,7 @@ class Grid:
     minor: Sequence[str] = ()
     key: str = ""
     rates: Sequence[str] = ()
+    for_csv: "Grid | None" = None
 
     @property
     def titles(self) -> list[str]:

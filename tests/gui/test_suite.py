@@ -1,5 +1,7 @@
 """The Suite view, and the windows that its cells open."""
 
+import csv
+
 import pytest
 from PySide6.QtCore import Qt
 
@@ -76,6 +78,20 @@ def test_it_shows_and_exports_the_results_and_follows_the_set_up(user, window, a
     window.model.assign(("policies", 2, "enabled"), False)
     user.settle()
     assert view.verdict.sentence.text().startswith("No overall winner: thompson leads")
+
+
+def test_the_matrix_and_ranking_go_to_csv_as_numbers(user, window, answers, tmp_path):
+    def saved(table):
+        answers.append(path := tmp_path / f"{table}.csv")
+        user.choose("Export…", table, "Save as CSV")
+        return list(csv.DictReader(path.read_text("utf-8").splitlines()))
+
+    coins, bells = saved("Matrix")
+    regrets = window.suite.view.display.findings.rows[0].results["uniform"].regret
+    assert (float(coins["uniform"]), float(coins["oracle"])) == (regrets.mean(), 0)
+    assert bells["thompson"] == "no fit"
+    last = saved("Ranking")[-1]
+    assert [float(last[f"{end}_rank"]) for end in ("best", "mean", "worst")] == [3, 3, 3]
 
 
 def test_a_mistake_in_a_policy_stops_the_suite(user, window):
