@@ -27,7 +27,7 @@ def test_an_interval_goes_in_the_cell_of_its_mean():
 
 def test_only_a_table_that_is_still_too_wide_is_shrunk():
     assert "resizebox" not in to_latex(Grid(["policy"], [["n" * 30]]))
-    assert "resizebox" in to_latex(Grid(list("abcdefgh"), [["≈ 24.9"] * 8]))
+    assert "resizebox" in to_latex(Grid(list("abcdefgh"), [["☆ 24.9"] * 8]))
     assert "resizebox" in to_latex(Grid(["policy"], [["n" * 90]]))
 
 

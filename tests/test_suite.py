@@ -207,5 +207,5 @@ def test_exported_tables_say_how_to_read_them(cli, write, tmp_path):
     cli("suite", *files, "--summary", "out.md")
     _, matrix_key, _, ranking_key = (tmp_path / "out.md").read_text("utf-8").split("\n\n")
     assert matrix_key.startswith("Cells are mean regret over 3 to 5 runs")
-    assert "≈ could be" in matrix_key
+    assert "☆ could be" in matrix_key
     assert ranking_key.startswith("Rank 1 is the best")

@@ -18,7 +18,7 @@ from core.output.suite import has_runs_that_never_stopped
 from core.output.tables import Cell, Grid
 from core.output.verdicts import setting
 
-MARKS_MEAN = "★ is clearly the best on its problem, and ≈ could be."
+MARKS_MEAN = "★ is clearly the best on its problem, and ☆ could be."
 LEGEND = (
     f"Cells are mean regret, unless the row names another measure. {MARKS_MEAN} "
     "× is the multiple of the best."
@@ -37,7 +37,7 @@ class Outcome(Enum):
     WAITING = auto()
 
 
-MARKS = {Outcome.WINNER: "★ ", Outcome.CONTENDER: "≈ "}
+MARKS = {Outcome.WINNER: "★ ", Outcome.CONTENDER: "☆ "}
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,7 @@ LATEX_MATHS = (
         "≈": r"\approx",
         "∞": r"\infty",
         "★": r"\star",
+        "☆": r"\diamond",  # A hollow star would need a package.
         "√": r"\surd",
         "→": r"\rightarrow",
         "ε": r"\varepsilon",
@@ -81,7 +82,7 @@ def _heading(column: Column) -> list[str]:
 
 def _letters(text: str) -> int:
     """A suite's marks are set as wide as two."""
-    return len(text) + sum(text.count(mark) for mark in "≈★")
+    return len(text) + sum(text.count(mark) for mark in "☆★")
 
 
 def _is_too_wide(columns: Sequence[Column]) -> bool:
