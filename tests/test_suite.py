@@ -7,6 +7,7 @@ import shlex
 
 import pytest
 
+import main
 from core.cli.terminal import perform
 from core.experiment.files import Source, built_in_problems, save
 from core.experiment.suite_files import baselines, open_problems
@@ -59,9 +60,15 @@ def test_each_cell_is_what_run_gives(cli, suite, write):
     assert found["winner"] == "oracle"
 
 
-def test_a_misfit_and_a_failure_leave_the_rest_running(suite, write):
+def test_a_misfit_and_a_failure_leave_the_rest_running(capsys, write, tmp_path):
     players = write("players", policies=["thompson", FAILS_BELOW_ZERO, "oracle", "uniform"])
-    found = suite(write("coins", [0.2, 0.8]), write("bells", BELLS), "--policies", players)
+    problems = write("coins", [0.2, 0.8]), write("bells", BELLS)
+    with pytest.raises(SystemExit, match="2"):
+        main.main(["suite", *problems, "--policies", players, "--json", "--summary", "out.csv"])
+    found = json.loads(capsys.readouterr().out)
+    assert found["verdict"].endswith("roots failed on 1 of 2 problems, and comes last there.")
+    last_line = (tmp_path / "out.csv").read_text().splitlines()[-1]
+    assert last_line.startswith('bells,roots,regret,,,0,"failed: run ')
     misfit, failure, oracle, _ = found["problems"][1]["policies"]
     assert "from 0 to 1" in misfit["misfit"]
     assert "not a number" in failure["misfit"]

@@ -2,12 +2,14 @@
 
 A rank is 1, plus 1 for each rival that did better. So a mean rank is 1, plus each rival's share
 of the problems on which it did better. Here that share counts only the problems that both ran.
-A skipped problem is then neither won nor lost, and a small field flatters nobody.
+A skipped problem is then neither won nor lost, and a small field flatters nobody. But a policy
+that fails on a problem comes last there, or it could gain by failing wherever it would lose.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +31,8 @@ LEVEL = Setback(0.5, 0, 1)
 
 # For a policy and a rival, a setback for each problem that both ran.
 Meetings = dict[tuple[str, str], list[Setback]]
+# Some policies' names for each problem.
+ByProblem = Sequence[Collection[str]]
 
 
 @dataclass(frozen=True)
@@ -72,10 +76,13 @@ class Ranking:
         return [o for o in others if not (o.surely_above(standing) or standing.surely_above(o))]
 
 
-def rank(names: Sequence[str], comparisons: Sequence[Comparison]) -> Ranking:
+def rank(
+    names: Sequence[str], comparisons: Sequence[Comparison], failed: ByProblem = ()
+) -> Ranking:
     """There is a comparison for each problem. They must share one risk between them."""
-    standings = _standings(names, comparisons, _meetings(comparisons))
-    leads = len(standings) > 1 and _surely_leads(standings[0].name, names, comparisons)
+    failed = failed or [()] * len(comparisons)
+    standings = _standings(names, comparisons, _meetings(comparisons, failed))
+    leads = len(standings) > 1 and _surely_leads(standings[0].name, names, comparisons, failed)
     ranked = [each.name for each in standings]
     absent = [Rank(name, np.nan, np.nan, np.nan, 0, 0) for name in names if name not in ranked]
     common = [each for each in comparisons if len(each.contestants) == len(ranked)]
@@ -87,8 +94,13 @@ def _field(comparison: Comparison) -> list[str]:
     return [each.name for each in comparison.contestants]
 
 
-def _meetings(comparisons: Sequence[Comparison]) -> Meetings:
+def _meetings(comparisons: Sequence[Comparison], last: ByProblem = ()) -> Meetings:
+    """Those that come `last` on a problem have no result there, and lose to all that have."""
     meetings: Meetings = defaultdict(list)
+    for comparison, losers in zip(comparisons, last, strict=False):
+        for loser, rival in product(losers, _field(comparison)):
+            meetings[loser, rival].append(CLEAR_LOSS)
+            meetings[rival, loser].append(CLEAR_WIN)
     for comparison in comparisons:
         for difference in comparison.differences:
             if difference.clear:
@@ -120,14 +132,15 @@ def _standings(
     return sorted(standings, key=lambda each: round(each.mean_rank, 9))
 
 
-def _surely_leads(leader: str, names: Sequence[str], comparisons: Sequence[Comparison]) -> bool:
+def _surely_leads(
+    leader: str, names: Sequence[str], comparisons: Sequence[Comparison], failed: ByProblem
+) -> bool:
     """Nobody knows how it would do where it did not run, so here it is taken to come last."""
-    meetings = _meetings(comparisons)
-    for field in map(_field, comparisons):
-        if leader not in field:
-            for rival in field:
-                meetings[leader, rival].append(CLEAR_LOSS)
-                meetings[rival, leader].append(CLEAR_WIN)
+    last = [
+        {leader, *losers} - set(_field(comparison))
+        for comparison, losers in zip(comparisons, failed, strict=True)
+    ]
+    meetings = _meetings(comparisons, last)
     rivals = {each.name: each for each in _standings(names, comparisons, meetings)}
     own = rivals.pop(leader)
     return all(own.surely_above(rival) for rival in rivals.values())

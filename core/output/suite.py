@@ -1,6 +1,7 @@
 """A suite's ranking and verdict, in words, as a table and as JSON."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from core.basics.formatting import counted, listed
@@ -17,7 +18,8 @@ from core.output.verdicts import Verdict, caveats
 
 METHOD = (
     "Two policies are compared only on the problems that both ran, so a skipped problem is neither "
-    "won nor lost. The range is where the mean rank could lie with endless runs. All the ranges, "
+    "won nor lost. A policy that fails on a problem comes last there. "
+    "The range is where the mean rank could lie with endless runs. All the ranges, "
     "marks and the verdict hold together 95% of the time. They speak of these problems only."
 )
 RANKING_KEY = (
@@ -35,22 +37,34 @@ def suite_verdict(rows: Sequence[ProblemResults], ranking: Ranking) -> Verdict:
         return Verdict(f"No verdict yet: {waiting} of {len(rows)} problems have no results.")
     if not ranking.ranked:
         return Verdict("No verdict: no policy finished any problem.")
+    return Verdict(" ".join([_first_place(rows, ranking), *failure_sentences(rows)]))
+
+
+def failure_sentences(rows: Sequence[ProblemResults]) -> list[str]:
+    failures = Counter(name for row in rows for name in row.failures)
+    return [
+        f"{name} failed on {count} of {counted(len(rows), 'problem')}, and comes last there."
+        for name, count in failures.items()
+    ]
+
+
+def _first_place(rows: Sequence[ProblemResults], ranking: Ranking) -> str:
     leader, *rivals = ranking.ranked
     if not rivals:
-        return Verdict(f"There is nothing to compare {leader.name} with.")
+        return f"There is nothing to compare {leader.name} with."
     ranks = f"{_rank(leader.mean_rank)} against {_rank(rivals[0].mean_rank)} for {rivals[0].name}"
     if ranking.winner:
-        return Verdict(
+        return (
             f"{leader.name} ranks first over {counted(len(rows), 'problem')}, with a mean rank of "
             f"{ranks}. It is clearly the best on {leader.wins or 'none'} of them."
         )
     if close := ranking.close_to(leader):
         names = listed([leader.name, *(each.name for each in close)])
-        return Verdict(
+        return (
             f"Too close to call: first place could go to any of {names}. "
             "More runs would settle it, unless they are truly level."
         )
-    return Verdict(
+    return (
         f"No overall winner: {leader.name} leads where it ran, with a mean rank of {ranks}. But it "
         f"ran on {leader.problems} of {len(rows)} problems, and the rest could change the order."
     )
@@ -101,7 +115,7 @@ def _absences(verb: str, causes: Mapping[str, Mapping[str, str]]) -> list[str]:
 
 
 def totals_grid(rows: Sequence[ProblemResults]) -> Grid:
-    """A line for each problem and each policy that ran on it, in the problem's own measure."""
+    """A line for each problem and each policy that fits it, in the problem's own measure."""
     lines: list[list[Cell]] = []
     for row in rows:
         for name, result in row.results.items():
@@ -112,10 +126,15 @@ def totals_grid(rows: Sequence[ProblemResults]) -> Grid:
                     stopped = Stops.of(result).share
                     mean, never = marked(mean, mean_form(CutOff(stopped))), 1 - stopped
                 numbers = mean, summary.sd, result.runs
-                lines.append([row.problem.name, name, row.judge.value, *numbers, never])
-    header = ["problem", "policy", "measure", "mean", "sd", "runs", "never_stopped"]
+                lines.append([row.problem.name, name, row.judge.value, *numbers, never, ""])
+        for name, cause in row.failures.items():
+            nothing = math.nan, math.nan, 0, math.nan
+            lines.append([row.problem.name, name, row.judge.value, *nothing, f"failed: {cause}"])
+    header = ["problem", "policy", "measure", "mean", "sd", "runs", "never_stopped", "note"]
     key = CUT_MEANS if any(map(has_runs_that_never_stopped, rows)) else ""
     grid = Grid(header, lines, shares=["never_stopped"], key=key)
+    if not any(row.failures for row in rows):
+        grid = grid.without(["note"])
     if any(row.judge is Judge.STOPPING for row in rows):
         return grid
     return grid.without(["never_stopped"])

@@ -34,10 +34,15 @@ class SuiteFindings:
 
     @cached_property
     def ranking(self) -> Ranking:
-        return rank(self.suite.names, [row.comparison for row in self.rows if row.comparison])
+        comparisons = [row.comparison for row in self.rows if row.comparison]
+        failed = [row.failures for row in self.rows if row.comparison]
+        return rank(self.suite.names, comparisons, failed)
 
     def verdict(self) -> Verdict:
         return words.suite_verdict(self.rows, self.ranking)
+
+    def failure_sentences(self) -> list[str]:
+        return words.failure_sentences(self.rows)
 
     def main_notes(self) -> list[str]:
         return words.main_notes(self.rows, self.ranking)

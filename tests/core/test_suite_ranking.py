@@ -10,14 +10,14 @@ from core.batch.verdicts import Comparison, Contestant, Judge
 from core.maths.evidence import RISK
 
 
-def ranking(*problems, names="ABC"):
+def ranking(*problems, names="ABC", failed=()):
     """Each problem gives the losses of those that ran on it: one number, or one for each run."""
     comparisons = []
     for losses in problems:
         field = [Contestant(name, np.zeros(200) + each, 1.0) for name, each in losses.items()]
         risk = RISK / len(problems) / max(comb(len(field), 2), 1)
         comparisons.append(Comparison(field, risk, Judge.REGRET))
-    return rank(list(names), comparisons)
+    return rank(list(names), comparisons, failed)
 
 
 def mean_ranks(made):
@@ -101,3 +101,12 @@ def test_equal_policies_are_seldom_given_a_win(means):
         true_wins = sum(row[0] != row[1] for row in means)
         wrong += bool(made.winner) or sum(each.wins for each in made.standings) > true_wins
     assert wrong / suites <= RISK
+
+
+def test_failing_is_coming_last_where_not_fitting_is_not():
+    problems = {"A": 1, "B": 2, "C": 3}, {"B": 2, "C": 3}, {"B": 2, "C": 3}
+    assert mean_ranks(ranking(*problems)) == {"A": 1, "B": 2, "C": 3}
+    # The ranks are A 1, 3, 3; B 2, 1, 1; and C 3, 2, 2.
+    made = ranking(*problems, failed=[[], ["A"], ["A"]])
+    assert mean_ranks(made) == {"A": 7 / 3, "B": 4 / 3, "C": 7 / 3}
+    assert made.winner == "B"

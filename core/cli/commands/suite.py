@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from core.basics.problems import InputError
 from core.cli.options import Json, PolicyFiles, Report, Runs, Summary, Threads
 
 if TYPE_CHECKING:
@@ -72,6 +73,8 @@ def command(
         say(to_json(findings.record()))
     else:
         _print_results(findings)
+    if failures := findings.failure_sentences():
+        raise InputError("\n".join(failures))
 
 
 def _source_of_policies(file: str | None, first_problem: "Source") -> "Source":
