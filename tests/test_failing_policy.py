@@ -15,7 +15,7 @@ FRAGILE = """class Fragile:
     def score(self, arm):
         return 1 // int(self.uniform(0) > 0.002)
 """
-OUTPUTS = ("--per-run", "--per-round", "--curves", "--summary")
+OUTPUTS = ("--per-run", "--per-round", "--curves")
 
 
 @pytest.fixture
@@ -49,6 +49,17 @@ def test_the_others_results_are_as_if_it_were_not_there(cli, capsys, tmp_path, f
     for option in OUTPUTS:
         name = f"{option}.csv"
         assert (tmp_path / "beside" / name).read_text() == (tmp_path / "alone" / name).read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "note"), [("t.tex", "fragile failed, and is left out."), ("t.csv", ',,"failed: run ')]
+)
+def test_the_summary_tells_of_it(capsys, tmp_path, fragile, name, note):
+    file = save(Source(document([0.3, 0.6], rounds=3, runs=500)), tmp_path / "study.toml").path
+    line = ["run", file, "--policy-file", fragile, "--summary", tmp_path / name]
+    with pytest.raises(SystemExit, match="2"):
+        main.main(list(map(str, line)))
+    assert note in (tmp_path / name).read_text().splitlines()[-1]
 
 
 def test_with_no_other_policy_nothing_is_written(cli, tmp_path, fragile):

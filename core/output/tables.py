@@ -17,6 +17,7 @@ from core.batch.replays import Replays
 from core.batch.results import QUANTILES, Result, summarise
 from core.batch.stopping import Stops, can_stop, fewest_rounds
 from core.batch.verdicts import Comparison, Difference, Judge
+from core.engine.failures import RuleError
 from core.output.cut_off import difference_form
 from core.output.verdicts import difference_words
 
@@ -136,6 +137,17 @@ def summary_grid(results: Sequence[Result]) -> Grid:
     if all(result.job.world.has_best_arm for result in results):
         return grid
     return grid.without(["picks_best"])
+
+
+def with_failures(summary: Grid, failures: Sequence[RuleError]) -> Grid:
+    """A page tells of them under the table. CSV has a row for each, with a note and no numbers."""
+    if not failures:
+        return summary
+    key = " ".join(f"{each.policy.name} failed, and is left out." for each in failures)
+    rows = [[*row, ""] for row in summary.rows]
+    empty = [""] * len(summary.header[1:])
+    rows += [[each.policy.name, *empty, f"failed: {each.cause}"] for each in failures]
+    return replace(summary, key=key, for_csv=Grid([*summary.header, "note"], rows))
 
 
 def _replay_grid(results: Sequence[Result]) -> Grid:

@@ -72,7 +72,7 @@ class CompareFindings:
         return records.run_record(self.experiment, self.results, self.left_out)
 
     def write_summary(self, path: Path) -> None:
-        grids = self.summary_grid(), self.stopping_grid()
+        grids = tables.with_failures(self.summary_grid(), self.left_out), self.stopping_grid()
         write_tables([grid for grid in grids if grid.rows], path)
 
     def write_runs(self, path: Path) -> None:
