@@ -81,9 +81,10 @@ def difference_words(difference: Difference) -> str:
         return "not on the same rows"
     if difference.objection:
         return stopping.OBJECTION_WORDS[difference.objection]
+    ahead = "ahead in" if _is_usually_ahead(difference) else "ahead on average, but in only"
     return {
         Strength.CLEAR: f"{difference.better} is better",
-        Strength.UNLESS_A_RARE_FAILURE: f"ahead in {lead.runs_ahead:,} of {lead.runs:,} runs",
+        Strength.UNLESS_A_RARE_FAILURE: f"{ahead} {lead.runs_ahead:,} of {lead.runs:,} runs",
         Strength.IDENTICAL: "the same in every run",
     }.get(lead.strength, "too close to call")
 
@@ -177,7 +178,21 @@ def _what_is_known(comparison: Comparison, words: Words) -> str:
             f"told apart from {listed([each.worse for each in close], 4)}. "
             f"It had {words.better} {_record(close[0])}."
         )
-    return f"{leader} had {words.better} {measure} {_record(comparison.unsettled[0])}, {TOO_FEW}."
+    nearest = comparison.unsettled[0]
+    if _is_usually_ahead(nearest):
+        return f"{leader} had {words.better} {measure} {_record(nearest)}, {TOO_FEW}."
+    return (
+        f"{leader} has the {words.best_mean} mean {measure}, by {in_full(nearest.lead.mean)}, "
+        f"though it had {words.better} only {_record(nearest)}. "
+        f"{runs:,} runs are too few to rule out a rare, very bad one."
+    )
+
+
+def _is_usually_ahead(difference: Difference) -> bool:
+    """A few large gains can give the better mean to a policy that is behind in most runs."""
+    lead = difference.lead
+    runs_behind = lead.runs - lead.runs_ahead - lead.runs_level
+    return lead.runs_ahead > runs_behind
 
 
 def _record(difference: Difference) -> str:

@@ -8,9 +8,9 @@ import pytest
 from scipy import stats
 
 from core.batch.results import Result
-from core.batch.verdicts import compare
+from core.batch.verdicts import Comparison, Contestant, Judge, compare
 from core.experiment.files import Source, open_example, save
-from core.output.verdicts import comparison_verdict
+from core.output.verdicts import comparison_verdict, difference_words
 from tests.helpers import document, experiment, results, standard_error, table_file
 
 
@@ -55,6 +55,18 @@ def test_rare_failures_name_the_wrong_policy_at_most_5_times_in_100(trap):
             for runs in samples
         ]
         assert winners.count(risky.job.policy.name) <= 0.05 * len(winners)
+
+
+def test_a_lead_in_the_mean_alone_is_told_as_that():
+    # b gains 1 in 240 runs and loses 54 in 60, which is 10 a run on average.
+    a = Contestant("a", np.full(300, 5.0), stake=10_000)
+    b = Contestant("b", np.repeat([4.0, 59.0], [240, 60]), stake=10_000)
+    comparison = Comparison([a, b], 0.05, Judge.REGRET)
+    assert comparison_verdict(comparison).sentence.startswith(
+        "a has the lowest mean regret, by 10, though it had less only in 60 of 300 runs against b. "
+        "300 runs are too few to rule out"
+    )
+    assert difference_words(comparison.leads[0]) == "ahead on average, but in only 60 of 300 runs"
 
 
 def test_a_lead_that_only_a_rare_failure_could_undo_is_told_as_it_was_seen():
