@@ -255,6 +255,7 @@ class Chart:
     # be quick, and the rows safe to go through on another thread.
     numbers: Callable[[], Numbers] | None = None
     hint: str = ""  # What a click does. It follows the caption in the window, but not on paper.
+    measured: str = ""  # What its numbers are, if the axes do not say. The caption by default.
 
 
 def round_up(value: float, steps: Sequence[float] = (1, 1.5, 2, 3, 4, 5, 6, 8)) -> float:

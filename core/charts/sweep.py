@@ -152,6 +152,8 @@ def _curves(scores: Scores) -> Chart:
     caption = f"{subject}. {'Higher' if sweep.judge.more_is_better else 'Lower'} is better"
     y = spanning(_label(scores), table)
     chart = Chart("Sweep", x, y, marks, keys, notes, describe, pick, caption)
+    if scores.baseline is not None:
+        chart = replace(chart, measured=subject)
     return replace(chart, detail=partial(refitted, chart))
 
 
@@ -237,4 +239,5 @@ def _heat_map(scores: Scores, column: int) -> Chart:
     if scores.baseline is not None:
         title += f" over {sweep.policies[scores.baseline].name}"
     caption = "A cell for each pair of settings. Brighter is better"
-    return Chart(title, x, y, marks, notes=notes, describe=describe, pick=pick, caption=caption)
+    chart = Chart(title, x, y, marks, notes=notes, describe=describe, pick=pick, caption=caption)
+    return replace(chart, measured=f"Colour: {title}")

@@ -50,7 +50,7 @@ class _Page:
         self.margin = PAPER_MARGIN if figure.size else MARGIN
         self.room = self.width - 2 * self.margin
         self.title = wrapped(figure.title, self.room / BOLD_WIDTH)
-        self.caption = wrapped(figure.caption, self.room)
+        self.caption = wrapped(figure.caption or chart.measured, self.room)
         self.under_plot = TICK + LINE + (LINE if chart.x.label else 0)
 
     def drawing(self) -> Drawing:

@@ -15,11 +15,13 @@ from core.charts.compare import Plot
 from core.charts.figure import FigureError, read_figure
 from core.charts.framing import framed
 from core.charts.line_ends import named_lines
+from core.experiment.files import Source, save
 from core.output.svg import draw, to_svg
 from core.output.svg_plot import PlotArea
 from core.output.svg_shapes import Box
 from gui.plots import export
 from gui.plots.figure_dialog import FigureDialog
+from tests.helpers import document
 
 COLUMN = {"size": "8.5x6cm", "font_size": "8"}
 RED = Line([1, 10, 100], [0, 5, 10], "#FF0000")
@@ -190,6 +192,21 @@ def test_the_command_chooses_the_plot_and_its_band(qapp, cli, tmp_path):
     words = texts(out.read_text("utf-8"))
     assert {"Median regret", "middle 50% of runs", "1", "10", "100"} <= set(words)
     assert not any("Lai" in each for each in words)
+
+
+@pytest.mark.parametrize(
+    ("vary", "caption"),
+    [
+        (["ucb1.c=1,2", "rounds=5,9"], "Colour: Extra regret per round of ucb1 over thompson"),
+        (["ucb1.c=1,2"], "Each policy's regret minus that of thompson"),
+    ],
+)
+def test_a_sweeps_figure_says_what_it_measures(qapp, cli, tmp_path, vary, caption):
+    sweep = {"vary": vary, "baseline": "thompson"}
+    made = document(policies=["ucb1", "thompson"], rounds=9, runs=3, sweep=sweep)
+    file = save(Source(made), tmp_path / "mine.toml").path
+    cli("figure", file, out := tmp_path / "a.svg", "--plot", "sweep")
+    assert caption in texts(out.read_text("utf-8"))
 
 
 def test_a_diamond_in_a_corner_stays_clear_of_the_axes():
