@@ -6,8 +6,10 @@ import subprocess
 
 import pytest
 
+from core.batch.verdicts import compare
 from core.output.table_formats import to_latex, to_markdown, write_tables
-from core.output.tables import Grid
+from core.output.tables import Grid, differences_grid
+from tests.helpers import experiment, results
 
 ARTICLE_POINTS = 345
 
@@ -53,6 +55,19 @@ def test_a_summary_fits_an_article(cli, tmp_path, command, tables, holds):
     widths = [float(points) for points in re.findall(r"WIDE ([\d.]+)pt", log)]
     assert len(widths) == tables
     assert max(widths) <= ARTICLE_POINTS
+
+
+def test_tables_of_differences_say_what_their_intervals_are(cli, tmp_path):
+    options = "--vary", "ucb1.c=1,2", "--baseline", "thompson", "--runs", 7, "--rounds", 9
+    cli("sweep", "five-slots", *options, "--summary", tmp_path / "table.md")
+    key = (tmp_path / "table.md").read_text("utf-8").splitlines()[-1]
+    for words in ("over 7 runs", "regret minus that of thompson", "by itself"):
+        assert words in key
+
+    comparison = compare(results(experiment(policies=["ucb1", "thompson"], rounds=9, runs=7)))
+    key = to_markdown(differences_grid(comparison)).splitlines()[-1]
+    assert "over 7 runs" in key
+    assert "hold together" in key
 
 
 def test_two_tables_in_one_file_stand_apart(tmp_path):

@@ -16,7 +16,7 @@ from core.charts.palette import Palette, blend
 from core.output.cut_off import CUT_MEANS, mean_form
 from core.output.suite import has_runs_that_never_stopped
 from core.output.tables import Cell, Grid
-from core.output.verdicts import setting
+from core.output.verdicts import setting, span_of_runs
 
 MARKS_MEAN = "★ is clearly the best on its problem, and ☆ could be."
 LEGEND = (
@@ -112,9 +112,7 @@ def _key(rows: Sequence[ProblemResults]) -> str:
     runs = [row.comparison.runs for row in rows if row.comparison]
     if not runs:
         return ""
-    count = counted(max(runs), "run")
-    if min(runs) < max(runs):
-        count = f"{min(runs):,} to {count}"
+    count = span_of_runs(runs)
     key = f"Cells are mean regret over {count}, unless the row names another measure. {MARKS_MEAN}"
     if any(row.problem.misfits for row in rows):
         key += " No fit means that the policy cannot play that problem."

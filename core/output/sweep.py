@@ -12,9 +12,13 @@ from core.batch.verdicts import Judge
 from core.output.cut_off import CUT_DIFFERENCES, CUT_MEANS, difference_form, mean_form
 from core.output.records import Record, policy_record
 from core.output.tables import STOPPING_SHARES, Cell, Grid, marked
-from core.output.verdicts import Words, sweep_notes, sweep_verdict
+from core.output.verdicts import Words, span_of_runs, sweep_notes, sweep_verdict
 
 SHARES = (*STOPPING_SHARES, "picks_best")
+EACH_INTERVAL = (
+    "Each interval holds 95% of the time by itself. Those of verdicts are wider, since they hold "
+    "together and allow for rare bad runs."
+)
 
 
 def grid_places(scores: Scores) -> list[tuple[int, int]]:
@@ -35,7 +39,21 @@ def sweep_grid(scores: Scores) -> Grid:
     cells = [list(row.values()) for row in rows]
     header, minor = list(rows[0]) if rows else [], _minor_columns(scores.sweep.judge)
     grid = Grid(header, cells, SHARES, exact=targets, verbatim=targets, minor=minor)
-    return replace(grid, key=" ".join(cut_off_notes(scores)))
+    return replace(grid, key=" ".join([*_key(scores), *cut_off_notes(scores)]))
+
+
+def _key(scores: Scores) -> list[str]:
+    runs = [result.runs for result in scores.results if result.runs]
+    if not runs:
+        return []
+    sentences = [f"Means are over {span_of_runs(runs)}."]
+    if scores.baseline is not None:
+        baseline = scores.sweep.policies[scores.baseline].name
+        sentences.append(
+            f"Difference is the policy's {scores.sweep.judge.noun} minus that of {baseline}, "
+            "paired run by run."
+        )
+    return [*sentences, EACH_INTERVAL]
 
 
 def cut_off_notes(scores: Scores) -> list[str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from core.basics.formatting import aligned, aligned_rates, number, percent
+from core.basics.formatting import aligned, aligned_rates, counted, number, percent
 from core.basics.storage import atomic_file
 from core.batch.cut_off import CutOff
 from core.batch.replays import Replays
@@ -19,7 +19,7 @@ from core.batch.stopping import Stops, can_stop, fewest_rounds
 from core.batch.verdicts import Comparison, Difference, Judge
 from core.engine.failures import RuleError
 from core.output.cut_off import difference_form
-from core.output.verdicts import difference_words
+from core.output.verdicts import METHOD, difference_words
 
 Cell = str | int | float
 RUNS_AT_ONCE = 4096
@@ -186,7 +186,8 @@ def differences_grid(comparison: Comparison) -> Grid:
         for d in comparison.differences
     ]
     lead = LEAD_COLUMNS[comparison.judge]
-    return Grid(["policy", "against", lead, "ci95_low", "ci95_high", "verdict"], rows)
+    header = ["policy", "against", lead, "ci95_low", "ci95_high", "verdict"]
+    return Grid(header, rows, key=f"Means are over {counted(comparison.runs, 'run')}. {METHOD}")
 
 
 def _lead_cells(comparison: Comparison, difference: Difference) -> list[Cell]:

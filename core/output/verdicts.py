@@ -75,6 +75,12 @@ def setting(world: World, runs: int) -> str:
     return f"{', '.join(sizes)}, seed {world.seed}"
 
 
+def span_of_runs(runs: Sequence[int]) -> str:
+    """Such as "5 runs", or "3 to 5 runs"."""
+    most = counted(max(runs), "run")
+    return f"{min(runs):,} to {most}" if min(runs) < max(runs) else most
+
+
 def difference_words(difference: Difference) -> str:
     lead = difference.lead
     if difference.objection is Objection.SKIPPED_ROWS:
