@@ -101,7 +101,7 @@ def test_a_sweeps_settings_are_shown_in_full(cli):
 def test_a_sweeps_verdict_names_whom_it_is_about(cli, file):
     path = file([0, 1], ["oracle", {"kind": "epsilon-greedy", "epsilon": 0.3}], rounds=200)
     verdict = cli("sweep", path, "--vary", "epsilon-greedy.epsilon=0.2,1").splitlines()[-1]
-    assert verdict.startswith("epsilon-greedy.epsilon = 0.2 has the least")
+    assert verdict.startswith("epsilon = 0.2 has the least")
     assert verdict.endswith("This compares the settings of epsilon-greedy only.")
 
 

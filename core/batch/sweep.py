@@ -163,13 +163,26 @@ class Sweep:
     def compare_settings(self, results: Sequence[Result]) -> Comparison:
         """Each varied policy at each of its settings, against all the others."""
         contestants = []
+        # The name of a policy need not be repeated, if it alone is varied.
+        of_one_policy = len(self.varied_policies()) == 1
         for (policy, settings), job in self._job_indices.items():
             if settings:
                 named = any(target.policy == policy for target in self.targets)
                 name = settings if named else f"{policy} at {settings}"
+                if named and of_one_policy:
+                    name = self._own_settings(job)
                 scale = self.scale(results[job])
                 contestants.append(Contestant.of(results[job], name, self.judge, scale))
         return Comparison(contestants, RISK / max(len(contestants) - 1, 1), self.judge)
+
+    def _own_settings(self, job: int) -> str:
+        """Such as "c = 2", where the whole name is "ucb1.c = 2"."""
+        point = next(point for point in self.points if job in point.jobs)
+        return ", ".join(
+            f"{target.place[-1] if target.policy else target.name} = "
+            f"{spelled(point.settings[target.name])}"
+            for target in self.targets
+        )
 
     def scale(self, result: Result) -> float:
         """What that result's totals are multiplied by, to compare them with other points'."""
