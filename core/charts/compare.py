@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from core.basics.arrays import GOLDEN_RATIO, Floats
 from core.basics.formatting import number, percent
-from core.batch.chunks import QUANTILE_RUNS
+from core.batch.chunks import QUANTILE_RUNS, Job
 from core.batch.results import Measure, Result
 from core.batch.stopping import can_stop
 from core.charts.bands import Band
@@ -93,27 +93,38 @@ class Plot(Enum):
     STOPPING = "Stopping times"
 
 
+def plots_for(jobs: Sequence[Job]) -> list[Plot]:
+    """Those that suit the jobs, in order."""
+    plots = [Plot.STOPPING] if any(map(can_stop, jobs)) else []
+    if jobs[0].world.has_truth:
+        return [*plots, Plot.REGRET, Plot.REWARD, Plot.BEST, Plot.FINAL_REGRET, Plot.PULLS]
+    return [*plots, Plot.REWARD, Plot.RATE, Plot.PULLS]
+
+
 def all_charts(results: Sequence[Result], options: Options) -> dict[Plot, Chart]:
-    """Those that suit the results."""
-    world = results[0].job.world
-    if world.has_truth:
-        charts = {
-            Plot.REGRET: curve_chart(results, "regret", options),
-            Plot.REWARD: curve_chart(results, "reward", options),
-            Plot.BEST: curve_chart(results, "best", options),
-            Plot.FINAL_REGRET: distribution_chart(results),
-        }
-    else:
-        charts = {
-            Plot.REWARD: curve_chart(results, "reward", options),
-            Plot.RATE: rate_chart(results),
-        }
-    if any(can_stop(result.job) for result in results):
-        charts = {Plot.STOPPING: stopping_chart(results, options.log_time)} | charts
-    keys = [policy_key(result.job.policy) for result in results]
-    pulls = np.array([result.pulls for result in results])
-    caption = "Where the pulls of a run go"
-    return charts | {Plot.PULLS: pulls_chart(Plot.PULLS.value, caption, world.names, keys, pulls)}
+    plots = plots_for([result.job for result in results])
+    return {plot: _chart(plot, results, options) for plot in plots}
+
+
+def _chart(plot: Plot, results: Sequence[Result], options: Options) -> Chart:
+    match plot:
+        case Plot.REGRET:
+            return curve_chart(results, "regret", options)
+        case Plot.REWARD:
+            return curve_chart(results, "reward", options)
+        case Plot.BEST:
+            return curve_chart(results, "best", options)
+        case Plot.FINAL_REGRET:
+            return distribution_chart(results)
+        case Plot.RATE:
+            return rate_chart(results)
+        case Plot.STOPPING:
+            return stopping_chart(results, options.log_time)
+        case Plot.PULLS:
+            keys = [policy_key(result.job.policy) for result in results]
+            pulls = np.array([result.pulls for result in results])
+            caption = "Where the pulls of a run go"
+            return pulls_chart(plot.value, caption, results[0].job.world.names, keys, pulls)
 
 
 def _time_axis(rounds: int, log: bool) -> Axis:

@@ -4,7 +4,7 @@ import re
 
 from core.basics.problems import InputError, choices
 from core.charts.chart import Chart
-from core.charts.compare import Options, Plot, all_charts
+from core.charts.compare import Options, Plot, all_charts, plots_for
 from core.cli.terminal import perform, remark
 from core.experiment.files import Source
 from core.studies.batch import Execution
@@ -18,14 +18,19 @@ def plot_of(source: Source, name: str | None, execution: Execution) -> Chart:
     """With no name, it is the plot that Compare shows first."""
     if name and _hyphenated(name) == SWEEP:
         return _sweep_plot(source, execution)
-    wanted = None if name is None else _named(name)  # Before the runs, which may take long.
-    findings = perform(compare_study(source, source.experiment(), execution))
+    experiment = source.experiment()
+    study = compare_study(source, experiment, execution)
+    plots = plots_for(study.jobs)
+    names = [_hyphenated(plot.value) for plot in plots]
+    offer = choices([*names, SWEEP] if experiment.sweep else names)
+    wanted = plots[0] if name is None else _named(name)
+    if wanted is None:
+        raise InputError(f'--plot: "{name}" names no one plot. {offer}')
+    if wanted not in plots:
+        raise InputError(f'--plot: this experiment has no plot "{wanted.value}". {offer}')
+    findings = perform(study)
     remark(findings.notes())
-    charts = all_charts(findings.started, Options())
-    if wanted and wanted not in charts:
-        others = choices([_hyphenated(plot.value) for plot in charts])
-        raise InputError(f'--plot: this experiment has no plot "{wanted.value}". {others}')
-    return charts[wanted or next(iter(charts))]
+    return all_charts(findings.started, Options())[wanted]
 
 
 def _sweep_plot(source: Source, execution: Execution) -> Chart:
@@ -43,7 +48,7 @@ def _hyphenated(words: str) -> str:
     return "-".join(re.findall(r"\w+", words.lower()))
 
 
-def _named(name: str) -> Plot:
+def _named(name: str) -> Plot | None:
     """The first whose title starts with those words or, failing that, the only one with them."""
     by_title = {_hyphenated(plot.value): plot for plot in Plot}
     words = _hyphenated(name)
@@ -51,4 +56,4 @@ def _named(name: str) -> Plot:
     holding = [title for title in by_title if f"-{words}-" in f"-{title}-"]
     if starting or len(holding) == 1:
         return by_title[(starting or holding)[0]]
-    raise InputError(f'--plot: "{name}" names no one plot. {choices([*by_title, SWEEP])}')
+    return None

@@ -174,6 +174,7 @@ def test_a_bad_option_is_named(chart, options, key):
         ("a.jpg", [], "must end in .pdf, .svg or .png"),
         ("a.png", ["--size", "100x100cm"], "--dpi: that makes 11,811 × 11,811"),
         ("a.pdf", ["--plot", "pulls"], "best-arm-pulls"),
+        ("a.pdf", ["--plot", "zzz"], "final-regret, mean-pulls-per-arm.\n"),
         ("a.pdf", ["--plot", "stopping"], 'has no plot "Stopping times"'),
         ("a.pdf", ["--y-range", "9:1"], "--y-range: must rise"),
     ],
