@@ -91,3 +91,14 @@ def test_a_failure_names_the_first_run_that_fails_alone(cli, tmp_path, score):
     for runs, threads in [(first, 1), (200, 1), (5000, 2)]:
         options = "--policy-file", path, "--runs", runs, "--threads", threads
         assert cli("run", file, *options, fails=True) == f"Error: rare: run {first}, {cause}\n"
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_a_caret_for_a_power_is_pointed_out(cli, tmp_path, compiled):
+    (path := tmp_path / "caret.py").write_text(
+        f"class Caret:\n    compiled = {compiled}\n"
+        "    def score(self, arm):\n        return self.mean[arm] ^ 2\n"
+    )
+    file = save(Source(document([0.3, 0.6], ["caret"])), tmp_path / "study.toml").path
+    message = cli("run", file, "--policy-file", path, fails=True)
+    assert "If the ^ in line 4 is meant as a power, write ** instead" in message

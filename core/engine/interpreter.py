@@ -57,4 +57,6 @@ class Interpreter:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == self.runs.source_file]
         cause = str(error) if isinstance(error, StateError) else f"{type(error).__name__}: {error}"
+        if isinstance(error, TypeError):
+            cause += self.runs.advice_on_types()
         return self.runs.failure() or Failure(self.runs.round, lines[-1] if lines else None, cause)

@@ -57,7 +57,7 @@ class Simulation:
                 self._interpreter.address if self._interpreter else kernels.address(policy.kind)
             )
         except kernels.CompileError as error:
-            raise RuleError(policy, str(error)) from None
+            raise RuleError(policy, f"{error}{policy.kind.advice_on_types()}") from None
         self._history_pulls = np.array([arm.history.pulls for arm in world.arms], float)
         self._history_totals = np.array([arm.history.reward for arm in world.arms], float)
         self._terms = np.zeros((len(policy.kind.terms), len(world.arms)))

@@ -76,6 +76,11 @@ class Rule(Run):
         """What has gone wrong in any of the runs, if the rule watches for that."""
         return None
 
+    @classmethod
+    def advice_on_types(cls) -> str:
+        """Words to follow an error about types, if the rule's code suggests a cause."""
+        return ""
+
     def save_objects(self) -> object:
         """A copy of any state that lies outside its fields, as an uncompiled rule's may."""
         return None

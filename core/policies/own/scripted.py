@@ -1,5 +1,6 @@
 """What a user's class is grafted onto: its random draws, and the guards that its code calls."""
 
+import ast
 from collections.abc import Callable
 from enum import IntEnum
 from math import isfinite, prod
@@ -249,6 +250,14 @@ class Scripted(Policy):
         for index in range(self.lanes):
             faults += lane(self, index, False).fault
         return faults > 0
+
+    @classmethod
+    def advice_on_types(cls) -> str:
+        """`^` is sound between whole numbers, so it cannot be refused beforehand."""
+        for node in ast.walk(ast.parse(cls.source_text)):
+            if isinstance(node, ast.BinOp | ast.AugAssign) and isinstance(node.op, ast.BitXor):
+                return f". If the ^ in line {node.lineno} is meant as a power, write ** instead"
+        return ""
 
     def failure(self) -> Failure | None:
         failed = self.cells("fault").nonzero()[0]
