@@ -70,6 +70,11 @@ class Ranking:
     def ranked(self) -> list[Rank]:
         return [each for each in self.standings if each.problems]
 
+    @property
+    def could_be_first(self) -> list[Rank]:
+        ranked = self.ranked
+        return [each for each in ranked if not any(other.surely_above(each) for other in ranked)]
+
     def close_to(self, standing: Rank) -> list[Rank]:
         """The others with which more runs could make it change places."""
         others = (each for each in self.ranked if each is not standing)

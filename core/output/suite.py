@@ -58,8 +58,8 @@ def _first_place(rows: Sequence[ProblemResults], ranking: Ranking) -> str:
             f"{leader.name} ranks first over {counted(len(rows), 'problem')}, with a mean rank of "
             f"{ranks}. It is clearly the best on {leader.wins or 'none'} of them."
         )
-    if close := ranking.close_to(leader):
-        names = listed([leader.name, *(each.name for each in close)])
+    if len(ranking.could_be_first) > 1:
+        names = listed([each.name for each in ranking.could_be_first])
         return (
             f"Too close to call: first place could go to any of {names}. "
             "More runs would settle it, unless they are truly level."

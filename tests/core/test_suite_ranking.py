@@ -5,7 +5,7 @@ from math import comb
 import numpy as np
 import pytest
 
-from core.batch.ranking import rank
+from core.batch.ranking import Rank, Ranking, rank
 from core.batch.verdicts import Comparison, Contestant, Judge
 from core.maths.evidence import RISK
 
@@ -110,3 +110,9 @@ def test_failing_is_coming_last_where_not_fitting_is_not():
     made = ranking(*problems, failed=[[], ["A"], ["A"]])
     assert mean_ranks(made) == {"A": 7 / 3, "B": 4 / 3, "C": 7 / 3}
     assert made.winner == "B"
+
+
+def test_one_that_is_surely_below_any_other_cannot_be_first():
+    ranges = {"A": (1.5, 1, 2.8), "B": (1.8, 1, 2.2), "C": (2.7, 2.5, 3)}
+    made = Ranking([Rank(name, *ranks, 9, 0) for name, ranks in ranges.items()], None, 9, [])
+    assert [each.name for each in made.could_be_first] == ["A", "B"]
