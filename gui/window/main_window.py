@@ -3,7 +3,7 @@
 from functools import cached_property
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QLayout, QMenu, QStackedWidget, QWidget
 
@@ -49,7 +49,8 @@ class MainWindow(PlayingWindow):
         super().__init__()
         self.setAcceptDrops(True)
         if outline := self.layout():
-            outline.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)  # See `event`.
+            outline.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.installEventFilter(self)  # It sets the least size in the layout's place.
         self.banner = Banner()
         self.hint = Banner()  # Its own, as it goes when the view changes, and other messages stay.
         self.no_room = Banner()  # It goes when the text zoom changes.
@@ -213,12 +214,13 @@ class MainWindow(PlayingWindow):
         for splitter in self.findChildren(Splitter):
             splitter.reset()
 
-    def event(self, event: QEvent) -> bool:
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Not `event`, under which all painting would run. After an error there, PySide crashes."""
         if event.type() == QEvent.Type.LayoutRequest:
             # Left to Qt, a long message in any view would push the window off a small screen.
             room = self.screen().availableSize().expandedTo(self.size())
             self.setMinimumSize(self.minimumSizeHint().boundedTo(room))
-        return super().event(event)
+        return False
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

@@ -178,6 +178,19 @@ def test_an_unexpected_error_is_shown_logged_and_loses_nothing(user, window):
     assert "0.11" in window.recovery.path.read_text()
 
 
+def test_errors_in_painting_are_reported_one_by_one(window, qtbot, monkeypatch):
+    """One that is left pending while other widgets paint can crash PySide."""
+
+    def fail(*_):
+        raise ValueError("oops")
+
+    with monkeypatch.context() as broken, qtbot.captureExceptions() as errors:
+        broken.setattr("gui.setup.arm_picture.QRectF", fail)
+        window.setup.update()
+        qtbot.waitUntil(lambda: bool(errors))
+    assert [kind for kind, _, _ in errors] == [ValueError] * len(window.setup.arms.rows)
+
+
 def test_the_hint_shows_on_the_first_launch_only(launch):
     shown = []
     for _ in range(2):
