@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
+from core.maths.parameters import parameters_of
 from core.world.distributions import Distribution
 from core.world.drift import Drift, Motion
 from core.world.formula import ArmFormula
@@ -108,10 +109,14 @@ class Arm:
     @cached_property
     def typical(self) -> list[Distribution]:
         """Its distribution at each stage, with a typical number for each parameter that varies."""
-        return [
-            self.kind({k: v.typical if isinstance(v, Varying) else v for k, v in stage.items()})
-            for stage in self.stages()
-        ]
+        return [self._typical_of(stage) for stage in self.stages()]
+
+    def _typical_of(self, stage: Values) -> Distribution:
+        numbers = {k: v.typical if isinstance(v, Varying) else v for k, v in stage.items()}
+        if self.formulas and not self.kind(numbers).is_sound():
+            # Such an arm may have no mean. If a real round makes it so, the run says that.
+            numbers = {name: each.default for name, each in parameters_of(self.kind).items()}
+        return self.kind(numbers)
 
     def reaches(self, stage: Values, likely: bool = False) -> dict[str, tuple[Any, ...]]:
         """The extremes to which draws, formulas and drift can take each parameter of a stage."""

@@ -110,6 +110,8 @@ def _paint_densities(canvas: Canvas, layout: Layout, scene: Scene, beats: Beats)
 def _paint_truth(canvas: Canvas, layout: Layout, scene: Scene, truth: Floats) -> None:
     half, em = _half_width(layout, scene), canvas.em
     for x, y in zip(layout.centres, layout.heights(truth).tolist(), strict=True):
+        if math.isnan(y):  # Its formula makes it impossible for this visitor.
+            continue
         if layout.roomy:
             canvas.rule(x - half - 0.4 * em, x + half, y - 0.5, colour("text", 0.3))
             canvas.diamond(QPointF(x - half - 0.4 * em, y), 0.27 * em)

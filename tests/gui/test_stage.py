@@ -239,3 +239,19 @@ def test_an_arm_that_becomes_impossible_ends_the_game_with_the_cause(launch, las
     for _ in range(3):
         user.press(Qt.Key.Key_1)
     assert f"round {last_sound + 1}: arm B: p came to 2" in user.window.game.status.text()
+
+
+@pytest.mark.parametrize(
+    ("arm", "cause"),
+    [
+        ({"kind": "pareto", "shape": "1 + 0 * pulls", "scale": 1}, "shape must be above 1"),
+        ({"kind": "uniform", "low": "1 + x ** 2", "high": 1}, "low"),
+    ],
+    ids=["with no mean", "with its ends crossed"],
+)
+def test_an_arm_that_is_impossible_from_the_start_is_shown_as_a_failure(launch, arm, cause):
+    features = [{"name": "x", "kind": "gaussian", "mean": 0, "sd": 1}]
+    user = launch(document([arm, 0.5], features=features))
+    user.do("step")
+    user.window.live.stage.view.repaint()
+    assert cause in user.window.player.track.failure.cause
