@@ -67,7 +67,8 @@ class StageView(QWidget):
 
     def play(self, scene: Scene, seconds: float, start: float = 0.0) -> None:
         """Let the scene's round happen, from that point in it."""
-        fading = self.picture() if self.scene and not start else None
+        fades = self.scene and not start and not self.size().isEmpty()
+        fading = self.picture() if fades else None
         self.show_scene(scene)
         self._fading = fading
         self._move(start, 1.0, seconds)

@@ -255,3 +255,10 @@ def test_an_arm_that_is_impossible_from_the_start_is_shown_as_a_failure(launch, 
     user.do("step")
     user.window.live.stage.view.repaint()
     assert cause in user.window.player.track.failure.cause
+
+
+def test_a_round_can_be_played_on_a_stage_with_no_room(user, window):
+    view = window.live.stage.view
+    view.setFixedHeight(0)
+    user.do("step")  # Qt's warning of an empty picture would fail the test.
+    assert view.scene.pull
