@@ -98,6 +98,8 @@ class Monkey:
     def act(self):
         pick, window = self.random.choice, self.window
         roll = self.random.random()
+        if roll < 0.05:  # These reach past the controls, which would first enter any typing.
+            window.files.commit_typing()
         if roll < 0.01:
             window.files.open(pick(example_names()))
         elif roll < 0.015:
