@@ -181,7 +181,8 @@ def _mostly_rise(sheet: Sheet, data: Observations, series: Codes) -> bool:
     in_order = _in_order(data, series)
     trials, totals = _steps(data.trials, in_order), _steps(data.total, in_order)
     falls = np.count_nonzero((trials < 0) | (totals < 0))
-    if all(len(rows) == 2 for rows in in_order):
+    follow_in_time = data.day is not None or sheet.origin_column
+    if follow_in_time and all(len(rows) == 2 for rows in in_order):
         # Two rows often rise a little by chance. But two files may be any two days' totals.
         first, second = np.transpose(in_order)
         least_rise = 0 if sheet.origin_column else SECOND_DAY_RISE

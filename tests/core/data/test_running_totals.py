@@ -53,3 +53,8 @@ def test_two_exports_are_asked_about_if_every_count_rises(cli, tmp_path):
     sunday.write_text("variant,visitors,conversions\nA,35000,1050\nB,35000,1170\n")
     assert "Does each row include the earlier ones?" in cli("advise", saturday, sunday, fails=True)
     assert "35,000" in cli("advise", saturday, sunday, "--running-totals", quiet=False)
+
+
+def test_two_undated_parts_of_each_arm_are_just_added():
+    text = "ad,views,orders\nA,100,5\nB,100,6\nA,300,15\nB,300,19\n"
+    assert counts(text) == [("A", 400, 20), ("B", 400, 25)]
