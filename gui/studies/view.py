@@ -192,6 +192,7 @@ class StudyView(QFrame, Generic[AnyStudy, Display]):
         self.show_state()
 
     def _follow(self) -> None:
+        self.builder.drop()  # It is laying out the earlier set-up.
         self.behind = not self.isVisible()
         if not self.behind:
             self.request(self._force_next)

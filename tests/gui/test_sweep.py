@@ -139,3 +139,13 @@ def test_the_commands_follow_the_files_baseline(qapp, cli, tmp_path):
     cli("figure", saved("oracle"), tmp_path / "a.svg", "--plot", "sweep")
     assert "Extra regret" in (tmp_path / "a.svg").read_text("utf-8")
     assert "sweep.baseline: There is no policy" in cli("sweep", saved("nobody"), fails=True)
+
+
+def test_a_sweep_that_is_still_being_laid_out_goes_with_its_set_up(user, window, monkeypatch):
+    monkeypatch.setattr("gui.compare.sweep_view.QUICK_TO_LAY_OUT", 0)
+    window.commands["sweep"].trigger()
+    assert window.sweep.builder.busy
+    window.commands["live"].trigger()
+    window.model.assign(("policies",), [])
+    user.settle()
+    assert window.sweep.runner.study is None
