@@ -121,6 +121,7 @@ class Canvas(pg.GraphicsView):
                     look |= {"pen": pg.mkPen(colour, width=1.4 * thickness), "brush": None}
                 xs, ys = chart.x.place(x), chart.y.place(y)
                 known = np.isfinite(xs + ys)  # pyqtgraph cannot bound dots that have no place.
+                item.fragmentAtlas.clear()  # Or it keeps a picture of a dot for each brush so far.
                 item.setData(xs[known], ys[known], antialias=True, **look)
             case Area(x, y, ink, opacity):
                 item.show_mark(Area(chart.x.place(x), chart.y.place(y), ink, opacity), bounds)

@@ -3,9 +3,11 @@
 import re
 
 import pytest
+from pyqtgraph import ScatterPlotItem
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QToolTip
 
+from core.charts.compare import Plot
 from core.output.svg import to_svg
 from gui.live.transport import SPEEDS
 from tests.gui.curves import drawn
@@ -121,3 +123,12 @@ def test_no_grid_line_runs_into_a_hint(window):
     box = hint.geometry()
     beside_the_words = {plot.pixel(box.left() + 2, y) for y in range(box.top(), box.bottom())}
     assert len(beside_the_words) == 1
+
+
+def test_drawing_dots_again_keeps_no_more_pictures_of_them(user, window):
+    user.do("compare")
+    view = window.compare.cards[Plot.FINAL_REGRET].view
+    dots = [item for item in view.scene().items() if isinstance(item, ScatterPlotItem)]
+    for _ in range(5):
+        view.draw(view.chart)
+    assert {len(item.fragmentAtlas) for item in dots} == {1}
