@@ -224,6 +224,7 @@ def census(user):
     return len(QApplication.allWidgets()), megabytes_in_use()
 
 
+@pytest.mark.compiles_in_a_child  # In this process, numba would keep all that it compiles.
 def test_the_monkey_breaks_and_leaks_nothing(user, monkeypatch, tmp_path):
     documents = list(unusual_documents(tmp_path).values())
     monkey = Monkey(user, int(os.environ.get("MONKEY_SEED", 1)), documents)
